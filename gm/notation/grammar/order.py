@@ -254,8 +254,9 @@ def _parse_move(cursor: Cursor, unit: Mention) -> list[Draft]:
 
 def _parse_move_without_verb(cursor: Cursor, unit: Mention) -> list[Draft]:
     article, origin, to = (cursor.tokens[cursor.at + each] for each in (-2, -1, 0))
+    is_phrase = is_like_a_phrase([article, origin, to], cursor.lexicon)
     near = (cursor.lexicon.neighbours[each] for each in origin.provinces)
-    if is_like_a_phrase([article, origin, to]) and all(each.isdisjoint(to.provinces) for each in near):
+    if is_phrase and all(each.isdisjoint(to.provinces) for each in near):
         return []  # "a bit sad"
     found = _parse_move(cursor, unit)
     return found if cursor.sees_any(BREAKS) or cursor.sees_any(KINDS | {WordRole.AND}) else []
@@ -292,7 +293,7 @@ def _parse_verb_first(cursor: Cursor) -> list[Draft]:
         is_idiom
         and len(word) > 1
         and cursor.token.text == "a"
-        and is_like_a_phrase(cursor.tokens[start : start + 2])
+        and is_like_a_phrase(cursor.tokens[start : start + 2], cursor.lexicon)
     ):
         return []  # "Wait a bit"
     if WordRole.MOVE in roles or WordRole.RETREAT in roles:

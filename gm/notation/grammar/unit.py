@@ -6,7 +6,7 @@ from dataclasses import replace
 from gm.notation.grammar.place import parse_autocorrected, parse_place
 from gm.notation.grammar.syntax import Mention, Name
 from gm.notation.words.cursor import Cursor
-from gm.notation.words.lexicon import Token
+from gm.notation.words.lexicon import Lexicon, Token
 from gm.notation.words.roles import BREAKS, KINDS, VERBS, WordRole
 from gm.notation.words.spelling import loosely_near_places
 from gm.rules.units import Kind, Power
@@ -61,10 +61,14 @@ def parse_unit(cursor: Cursor) -> Mention | None:
     return Mention(replace(name, coast=coast) if coast else name, kind, power)
 
 
-def is_like_a_phrase(words: Sequence[Token]) -> bool:
-    """Whether the words are "a" and names in small letters, which may be plain English: "a bit"."""
-    names = words[1:]
-    return words[0].text in ("a", "A") and all(each.provinces and each.text.islower() for each in names)
+def is_like_a_phrase(words: Sequence[Token], lexicon: Lexicon) -> bool:
+    """Whether the words are "a" and names in small letters that make plain English: "a bit sad"."""
+    article, *names = words
+    return (
+        article.text in ("a", "A")
+        and any(each.text in lexicon.remarks for each in names[:1])
+        and all(each.provinces and each.text.islower() for each in names)
+    )
 
 
 def _parse_before_place(cursor: Cursor) -> tuple[Power | None, str | None, Token]:

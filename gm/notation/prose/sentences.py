@@ -190,7 +190,7 @@ class _LineParser:
         # "Give me a bit"
         is_led = bool(roles & {WordRole.LEAD, WordRole.HOLD})
         phrase = words[:2] if words[2:] and WordRole.COMMA in words[2].roles else words
-        if is_led and is_like_a_phrase(phrase) and self.introduction.verb is OrderVerb.NONE:
+        if is_led and is_like_a_phrase(phrase, self.lexicon) and self.introduction.verb is OrderVerb.NONE:
             return False
         if isinstance(first, HoldAll):
             if doubts.leaves_as_before(words, rest):
