@@ -35,7 +35,8 @@ def on_paper(pair, world):
 
 def by_post(club, pair, world):
     with maps_only_for(pair.power):
-        club.start(at=pair.starts[world], misses=99, **pair.settings)
+        start = pair.starts[world]
+        club.start(players=start.board.powers, at=start, misses=99, **pair.settings)
         for step in pair.steps:
             for power, text in [*step.others[world].items(), *((pair.power, each) for each in step.own)]:
                 if text:

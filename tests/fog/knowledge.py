@@ -16,6 +16,11 @@ HOMELANDS = {
 NEVER_ARRIVED = {*IMPOSSIBLE, Cause.NO_ROUTE, Cause.NOT_CONVOYED, Cause.CONVOY_BROKEN, Cause.PARADOX}
 
 
+def homeland_of(power, board):
+    """That of a standard power is from the variant's rules, so that a slip in the board's file shows."""
+    return set(HOMELANDS[power].split() if power in HOMELANDS else board.homelands[power])
+
+
 def standing(position, power):
     """Rulings 1, 2, 5, 7 and 9: what the power knows of a position."""
     centers = dict(position.centers)
@@ -26,7 +31,7 @@ def standing(position, power):
     out = power not in position.centers.values() and (
         position.phase.step is Step.WINTER or not (own or beaten)
     )
-    homeland = set() if out else set(HOMELANDS[power].split())
+    homeland = set() if out else homeland_of(power, position.board)
     retreats = {at[:3] for each in position.dislodged if each.unit.power != power for at in each.options}
     return {
         "units": own,

@@ -237,7 +237,7 @@ QUESTIONS = (
     "Why did my move fail? What happened last turn? Send me the map. When does this game end?",
     "I'm away next week. Can I join? Let us have a draw with Austria. I surrender. Tell Austria that I care.",
     "MOVES\nMOVES Atlantis\nMOVES Piedmont\nMOVES Bur\nWHY\nWHY Bur\nWHY Bel",
-    "RULES\nRULES press\nRULES blind",
+    "RULES\nRULES press\nRULES blind\nRULES board",
     "Thanks!",
     "What do I do now? Can I build a fleet in Paris? Can I retreat to Munich? Can Italy's army reach Brest?",
     "Is Austria still playing?",

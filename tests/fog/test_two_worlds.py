@@ -10,6 +10,8 @@ import pytest
 from gm.game import course, take_letter
 from gm.notation.writing import write_order, write_unit
 from gm.reports.plain import results_text
+from gm.rules.board import name_in
+from gm.rules.boards.files import built_in_names
 from gm.rules.orders import Retreat
 from gm.rules.phase import Stage
 from gm.views import blind, variants
@@ -17,6 +19,7 @@ from tests.club import BOARD
 from tests.fog.comparing import TEMPLATES, by_post, on_paper
 from tests.fog.knowledge import standing, underlined
 from tests.fog.worlds import make_pair
+from tests.own_boards import ITALY
 
 SEEDS = range(42)
 
@@ -41,6 +44,34 @@ def test_the_whole_mail_is_the_same_byte_for_byte_through_the_daemon(clubs, seed
     )
     assert len(one) == 1 + 3 * len(pair.steps)
     assert all("image/png" in mail for mail in one)
+    assert one == other
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        *({"board": name} for name in built_in_names() if name != "standard"),
+        {"board": ITALY.key},
+        {"builds": "anywhere"},
+    ],
+    ids=lambda settings: name_in(*settings.values()),
+)
+def test_both_worlds_are_the_same_on_other_boards(settings):
+    pairs = [make_pair(seed, deadlines=5, **settings) for seed in range(5)]
+    turns = [each for pair in pairs for each in pair.turns]
+
+    assert any(one.course.position.units != other.course.position.units for one, other in turns)
+    assert {each.before.phase.stage for one, _ in turns for each in one.outcomes} == set(Stage)
+    for pair in pairs:
+        assert on_paper(pair, 0) == on_paper(pair, 1)
+
+
+def test_the_whole_mail_is_the_same_on_another_map_with_builds_anywhere(clubs):
+    pairs = (make_pair(seed, deadlines=4, board="ancient-med", builds="anywhere") for seed in SEEDS)
+    pair = next(each for each in pairs if len(each.steps) == 4)
+    one, other = (by_post(clubs(judge={"maps": True}), pair, world) for world in (0, 1))
+
+    assert len(one) == 1 + 3 * 4 and all("image/png" in mail for mail in one)
     assert one == other
 
 

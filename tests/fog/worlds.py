@@ -10,11 +10,8 @@ from gm.letters.split import split_letter
 from gm.rules.phase import Phase, Stage
 from gm.rules.position import Position
 from gm.rules.units import Kind, Unit
-from tests.club import BOARD, POWERS
-from tests.fog.knowledge import HOMELANDS, learned, open_spaces, standing
+from tests.fog.knowledge import homeland_of, learned, open_spaces, standing
 
-PLACES = {kind: sorted(BOARD.moves[kind]) for kind in Kind}
-COASTAL = sorted(filter(BOARD.is_coastal, BOARD.names))
 TRIES = 25
 
 
@@ -36,18 +33,20 @@ class Pair:
     """What truly happened at each deadline, in each world."""
 
 
-def make_pair(seed, deadlines):
+def make_pair(seed, deadlines, **settings):
     random = Random(seed)
-    return next(pair for _ in range(TRIES) if (pair := _try_pair(random, seed, deadlines)).steps)
+    return next(pair for _ in range(TRIES) if (pair := _try_pair(random, seed, deadlines, settings)).steps)
 
 
-def _try_pair(random, seed, deadlines):
-    power = POWERS[seed % len(POWERS)]
-    settings = {"variant": "blind", "retreats": "separate" if seed % 5 == 4 else "combined"}
-    first = _crowded(random, power)
+def _try_pair(random, seed, deadlines, settings):
+    settings = {"variant": "blind", "retreats": "separate" if seed % 5 == 4 else "combined", **settings}
+    options = read_options(settings)
+    board = options.load_board()
+    power = board.powers[seed % len(board.powers)]
+    first = _crowded(random, power, board)
     pair = Pair(power, settings, (first, _disguised(random, first, power)))
     assert standing(pair.starts[0], power) == standing(pair.starts[1], power)
-    options, courses = read_options(settings), [Course(each) for each in pair.starts]
+    courses = [Course(each) for each in pair.starts]
     while len(pair.steps) < deadlines and (found := _next_step(random, options, courses, power)):
         pair.steps.append(found[0])
         pair.turns.append(found[1])
@@ -57,12 +56,13 @@ def _try_pair(random, seed, deadlines):
 
 def _next_step(random, options, courses, power):
     """Try orders until both worlds look the same from the power's seat, with fewer differences each time."""
+    rivals = [each for each in courses[0].position.board.powers if each != power]
     for attempt in range(TRIES):
         calm = attempt / (TRIES - 1)
         own = _own_letters(random, courses, power)
         shared = random.random()
         others = tuple(
-            {each: _letter(course, each, shared, random.random(), calm) for each in POWERS if each != power}
+            {each: _letter(course, each, shared, random.random(), calm) for each in rivals}
             for course in courses
         )
         turns = [
@@ -84,33 +84,35 @@ def _play(options, course, power, own, others):
     return run_deadline(options, course, filed)
 
 
-def _crowded(random, power):
+def _crowded(random, power, board):
     """Most units stand in or near the power's homeland, so that much happens to it."""
-    near = set(HOMELANDS[power].split())
+    near = homeland_of(power, board)
     for _ in range(2):
-        near |= {other for at in near for other in BOARD.neighbours[at]}
-    rivals = [power, power, *random.sample([each for each in POWERS if each != power], 3)]
+        near |= {other for at in near for other in board.neighbours[at]}
+    others = [each for each in board.powers if each != power]
+    rivals = [power, power, *random.sample(others, min(3, len(others)))]
     units = {}
-    for at in sorted(BOARD.names):
+    for at in sorted(board.names):
         if random.random() < (0.6 if at in near else 0.15):
-            units[at] = _unit(random, random.choice(rivals if at in near else POWERS), at)
-    centers = dict(Position.opening(BOARD).centers)
+            units[at] = _unit(random, random.choice(rivals if at in near else board.powers), at, board)
+    centers = dict(Position.opening(board).centers)
     centers |= {
         at: unit.power
         for at, unit in units.items()
-        if at in BOARD.centers - set(centers) or (at in centers and random.random() < 0.2)
+        if at in board.centers - set(centers) or (at in centers and random.random() < 0.2)
     }
-    return Position(BOARD, Phase.from_code(random.choice(["S1902M", "F1902M"])), units, centers)
+    return Position(board, Phase.from_code(f"{random.choice('SF')}{board.first_year + 1}M"), units, centers)
 
 
 def _disguised(random, position, power):
-    others = [each for each in POWERS if each != power]
+    board = position.board
+    others = [each for each in board.powers if each != power]
     units = dict(position.units)
-    for at in sorted(set(BOARD.names) - set(HOMELANDS[power].split())):
+    for at in sorted(set(board.names) - homeland_of(power, board)):
         if not (at in units and units[at].power == power) and random.random() < 0.3:
             units.pop(at, None)
             if random.random() < 0.5:
-                units[at] = _unit(random, random.choice(others), at)
+                units[at] = _unit(random, random.choice(others), at, board)
     centers = {
         at: random.choice(others) if owner != power and random.random() < 0.3 else owner
         for at, owner in position.centers.items()
@@ -118,15 +120,18 @@ def _disguised(random, position, power):
     return replace(position, units=units, centers=centers)
 
 
-def _unit(random, power, province):
+def _unit(random, power, province, board):
     return Unit(
-        power, *random.choice([(kind, at) for kind in Kind for at in PLACES[kind] if at[:3] == province])
+        power,
+        *random.choice(
+            [(kind, at) for kind in Kind for at in sorted(board.moves[kind]) if at[:3] == province]
+        ),
     )
 
 
 def _letter(course, power, shared, own, calm):
     """A unit that stands in both worlds mostly gets the same order in both."""
-    position, lines = course.position, []
+    position, board, lines = course.position, course.position.board, []
     for each in position.dislodged:
         dice = Random(f"{shared if Random(own).random() < calm else own} {each.unit}")
         if each.unit.power == power and each.options and dice.random() > calm:
@@ -135,11 +140,13 @@ def _letter(course, power, shared, own, calm):
     if course.phases[-1].stage is Stage.MOVEMENT:
         for unit in units:
             dice = Random(f"{shared if Random(f'{own}{unit}').random() < 0.8 + calm / 2 else own} {unit}")
-            lines.append(
-                f"{unit} H" if dice.random() < calm**3 else _attack(dice, unit, shared, position.units)
-            )
+            lines.append(f"{unit} H" if dice.random() < calm**3 else _attack(dice, unit, shared, position))
     elif course.phases[-1].stage is Stage.ADJUSTMENT:
-        lines += [f"build A {at}" for at in sorted(BOARD.homes[power]) if Random(f"{own}{at}").random() < 0.6]
+        lines += [
+            f"build A {at}"
+            for at in sorted(board.build_centers(power))
+            if Random(f"{own}{at}").random() < 0.6
+        ]
         lines += [
             f"remove {unit}"
             for unit in sorted(units, key=lambda unit: Random(f"{shared}{unit}").random())[:6]
@@ -147,15 +154,16 @@ def _letter(course, power, shared, own, calm):
     return "\n".join(lines)
 
 
-def _attack(dice, unit, shared, units):
+def _attack(dice, unit, shared, position):
     """Neighbours agree on a unit to attack and on who leads, so that units are dislodged."""
+    board, units = position.board, position.units
 
     def rank(at):
         return at[:3] not in units or units[at[:3]].power == unit.power, Random(f"{shared}{at[:3]}").random()
 
-    to = min(sorted(BOARD.steps(unit)), key=rank)
+    to = min(_steps(unit, board), key=rank)
     defender = units[to[:3]].power if to[:3] in units else None
-    able = [at for at, each in units.items() if each.power != defender and BOARD.landings(each, to[:3])]
+    able = [at for at, each in units.items() if each.power != defender and board.landings(each, to[:3])]
     leader = min(able, default=unit.province)
     leads = leader == unit.province or dice.random() < 0.15
     return f"{unit} - {to}" if leads else f"{unit} S {leader} - {to[:3]}"
@@ -163,36 +171,46 @@ def _attack(dice, unit, shared, units):
 
 def _own_letters(random, courses, power):
     """A letter that fishes for what it must not learn, and then one that replaces it."""
-    course = courses[0]
+    course, board = courses[0], courses[0].position.board
     known = standing(course.position, power)
     units, beaten = sorted(known["units"]), sorted(unit for unit, _ in known["dislodged"])
-    retreats = [(unit, random.choice(sorted(BOARD.steps(unit)))) for unit in beaten]
+    retreats = [(unit, random.choice(_steps(unit, board))) for unit in beaten]
     lines = [f"{unit} retreats to {to}" for unit, to in retreats]
     if retreats and len({str(open_spaces(each.position, retreats)) for each in courses}) == 1:
         lines += ["POSTCARD"] * random.randrange(2)
     if course.phases[-1].stage is Stage.MOVEMENT:
-        lines += [_any_order(random, unit) for unit in units]
+        lines += [_any_order(random, unit, board) for unit in units]
         for at in sorted(known["warnings"])[:1] if units and course.combined else ():
-            lines += [f"IF enemy in {at}", _any_order(random, random.choice(units)), "ENDIF"]
+            lines += [f"IF enemy in {at}", _any_order(random, random.choice(units), board), "ENDIF"]
     elif course.phases[-1].stage is Stage.ADJUSTMENT:
-        lines += [f"build A {at}" for at in sorted(BOARD.homes[power])] + [
+        lines += [f"build A {at}" for at in sorted(board.build_centers(power))] + [
             f"remove {unit}" for unit in units[:3]
         ]
     fishing = [f"{unit} - {random.choice(['Nor', 'Liv', 'Tyr', 'Gulf', 'Med'])}" for unit in units + beaten]
-    fishing += [_any_order(random, unit) for unit in units for _ in range(2)]
+    fishing += [_any_order(random, unit, board) for unit in units for _ in range(2)]
     fishing += [
-        f"A {random.choice(PLACES[Kind.ARMY])} H",
-        f"IF enemy in {random.choice(COASTAL)}",
+        f"A {random.choice(sorted(board.moves[Kind.ARMY]))} H",
+        f"IF enemy in {random.choice(_coastal(board))}",
         *lines[-1:],
         "ENDIF",
     ]
     return ["\n".join(line for line in fishing if line != "POSTCARD"), "\n".join(["CLEAR", *lines])]
 
 
-def _any_order(random, unit):
-    to = random.choice(sorted(BOARD.steps(unit)))
-    other = random.choice(sorted(BOARD.neighbours[to[:3]] - {unit.province}))
-    shores = sorted(set(COASTAL) & BOARD.neighbours[unit.province])
+def _steps(unit, board):
+    """An army on an island can go nowhere, but may be ordered to."""
+    return sorted(board.steps(unit)) or sorted(board.neighbours[unit.province])
+
+
+def _coastal(board):
+    return sorted(filter(board.is_coastal, board.names))
+
+
+def _any_order(random, unit, board):
+    coastal = _coastal(board)
+    to = random.choice(_steps(unit, board))
+    other = random.choice(sorted(board.neighbours[to[:3]] - {unit.province}))
+    shores = sorted(set(coastal) & board.neighbours[unit.province])
     orders = [
         f"{unit} - {to}",
         f"{unit} - {to}",
@@ -200,8 +218,8 @@ def _any_order(random, unit):
         f"{unit} S {other} - {to[:3]}",
         f"{unit} H",
     ]
-    if unit.province in BOARD.seas and shores:
-        orders.append(f"{unit} C {random.choice(shores)} - {random.choice(COASTAL)}")
-    elif unit.kind is Kind.ARMY and unit.province in COASTAL:
-        orders.append(f"{unit} - {random.choice(COASTAL)}")
+    if unit.province in board.seas and shores:
+        orders.append(f"{unit} C {random.choice(shores)} - {random.choice(coastal)}")
+    elif unit.kind is Kind.ARMY and unit.province in coastal:
+        orders.append(f"{unit} - {random.choice(coastal)}")
     return random.choice(orders)
