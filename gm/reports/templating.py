@@ -46,7 +46,9 @@ class Templates:
         template, _, macro = phrase.rpartition(".")
 
         def call(environment: Environment) -> str:
-            function = getattr(environment.get_template(f"{template}.txt").module, macro)
+            function = getattr(environment.get_template(f"{template}.txt").module, macro, None)
+            # A GM's file needs only the macros that it changes.
+            function = function or getattr(self._ours.get_template(f"{template}.txt").module, macro)
             # A GM's macro may be older than some of the phrase's variables.
             known = variables.keys() if function.catch_kwargs else function.arguments
             return str(function(**{name: variables[name] for name in known if name in variables}))

@@ -37,3 +37,10 @@ def test_a_macro_that_knows_only_some_of_its_variables_is_still_used(game):
         "{% macro chase(game) %}Subject: Late\nHurry, {{ game.power }}{% endmacro %}",
     )
     assert "Hurry, Italy" in to(game.pass_deadline(), "Italy")
+
+
+def test_a_file_that_lacks_a_macro_is_no_fault(game, caplog):
+    override(game, "notices/deadlines.txt", "{% macro other() %}Unused{% endmacro %}")
+
+    assert to(game.pass_deadline(), "Italy").subject.startswith("[test]")
+    assert "Your template" not in caplog.text
