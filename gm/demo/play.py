@@ -17,6 +17,7 @@ from gm.demo.archive import Archive
 from gm.demo.players import letter_text, reply_to
 from gm.demo.server import HOST, Delivery, EmbeddedServer
 from gm.errors import UserError
+from gm.game.course import reports_of
 from gm.judge.console import match_named
 from gm.judge.office import Office
 from gm.judge.play.create import Entrant, create_game, game_settings
@@ -174,9 +175,7 @@ class _DemoGame:
         with self._office.database.reading() as session:
             match = match_named(self._office, session, GAME)
             view, asked = match.view(power), match.under_way and tag.phase == match.phase
-            past = [
-                each for turn in recent_turns(match) for each in turn.reports(match.options.variant, power)
-            ]
+            past = reports_of(recent_turns(match), match.options.variant, power)
         if asked and view.has_choice:
             self._answered.add((power, tag.phase))
             text = letter_text(self._office.templates, view, past, Random(f"{power} {tag.phase}"))

@@ -1,6 +1,6 @@
 """The course of one game: which phases a deadline settles, and what comes next."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
@@ -58,6 +58,11 @@ class Turn:
     def reports(self, variant: str, power: Power | None) -> tuple[Report, ...]:
         report, last = VARIANTS[variant].report, self.outcomes[-1]
         return tuple(report(each, power, self.course.combined and each is last) for each in self.outcomes)
+
+
+def reports_of(turns: Iterable[Turn], variant: str, power: Power | None) -> tuple[Report, ...]:
+    """Returns all that some turns told one power, oldest first."""
+    return tuple(report for turn in turns for report in turn.reports(variant, power))
 
 
 def run_deadline(

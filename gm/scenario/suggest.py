@@ -6,6 +6,7 @@ from typing import Any
 
 from gm.board_folder import NO_FOLDER, BoardFolder
 from gm.computer.player import choose_orders
+from gm.game.course import reports_of
 from gm.scenario.jsonl import read_scenario
 from gm.scenario.playing import play_up_to_next_orders
 from gm.scenario.scenario import Setup
@@ -24,8 +25,6 @@ def suggestion(
     if game.ending:
         return {"phase": None, "orders": []}
     view = game.course.view(scenario.options, power)
-    past = [
-        report for each in game.deadlines for report in each.turn.reports(scenario.options.variant, power)
-    ]
+    past = reports_of((each.turn for each in game.deadlines), scenario.options.variant, power)
     chosen = choose_orders(view, f"{seed} {power} {view.phase}", effort, past)
     return {"phase": view.phases[-1].code, "orders": [*map(str, chain(*chosen.values()))]}

@@ -10,6 +10,7 @@ from hashlib import sha256
 
 from sqlalchemy import select
 
+from gm.game.course import reports_of
 from gm.game.filing import Filed, file_orders, is_build, without_orders
 from gm.judge.match import COMPUTER, Match
 from gm.judge.play.remembered import last_turns
@@ -65,7 +66,7 @@ def open_decisions(match: Match) -> list[Decision]:
     turns = last_turns(match) if powers else []
     for power in powers:
         view = _sorted(match.view(power))
-        past = tuple(report for turn in turns for report in turn.reports(match.options.variant, power))
+        past = reports_of(turns, match.options.variant, power)
         seed = match.office.derive("computer", match.game.handle, power, view.phase.code)
         decisions.append(Decision(match.game.id, _digest(view), with_last_seen(view, past), past, seed))
     return decisions

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from sqlalchemy import select
 
-from gm.game.course import Turn
+from gm.game.course import Turn, reports_of
 from gm.game.editing import Edit
 from gm.judge.disclosure import TRUTH, Disclosure
 from gm.judge.match import COMPUTER, Match
@@ -124,7 +124,7 @@ def replay_of(match: Match, truth: bool = False) -> Replay:
         Perspective(
             power or templates.say("ending/words.perspective", whole=variant == TRUTH),
             VARIANTS[variant].view(match.origin, power, False),
-            tuple(report for turn in turns for report in turn.reports(variant, power)),
+            reports_of(turns, variant, power),
             _void_orders(turns, power) if void_is_known else {},
             _seen(edits, variant, power),
         )
