@@ -8,7 +8,7 @@ import pytest
 from gm.computer.player import LOW_EFFORT, choose_orders
 from gm.judge.loop import work
 from gm.judge.post.fetch import fetch_mail, open_mailbox
-from gm.judge.thinking import thinker
+from gm.judge.thinking import apart, thinker
 from gm.judge.thinking.apart import choose_apart
 from gm.rules.orders import Move
 from tests.club import GM, POWERS, address, position, recipients, to, vouched
@@ -41,6 +41,7 @@ def test_one_person_plays_six_computers_without_waiting_and_takes_a_draw(club, v
     assert "The computer plays Austria" in club.gm("game", "start", "test", "--computers")
     welcome = club.run()[-2:]
     assert "does not negotiate" in to(welcome, "France") and "PRESS TO" not in to(welcome, "France")
+    assert "vote" not in to(welcome, "France") and "called press" not in to(welcome, "France")
     assert club.state()["computers"] == RIVALS and not club.state()["unplayed"]
     for _ in range(4):
         before = club.phase
@@ -197,6 +198,14 @@ def test_the_running_daemon_thinks_in_another_process_to_the_same_effect(club):
     assert sorted(club.orders("Italy")) == sorted(map(str, expected))
     with pytest.raises(RuntimeError, match="Error"):
         choose_apart(None, 0, LOW_EFFORT, ())
+
+
+def test_a_search_that_hangs_is_stopped_and_the_gm_is_told(club, monkeypatch):
+    club.gm("game", "new", "test", "--computer", "Italy", "--unplayed", "AEGRT", "--player", NEW)
+    monkeypatch.setattr(apart, "_SECONDS", 0.001)
+    thinker.think_ahead(club.office, apart=True, go_on=lambda: True)
+
+    assert "BECOME Italy" in "".join(mail.text for mail in club.run()) and not club.orders("Italy")
 
 
 def test_people_vote_a_computer_out_only_if_they_outweigh_it(club):
