@@ -8,7 +8,7 @@ from gm.computer.ways import Ways
 from gm.rules.units import Province, province_of
 
 _SMALLEST_GAIN = 0.5
-_PASSES, _CHANGES = 6, 200
+_THOROUGH, _QUICK = (6, 200), (2, 40)
 """The most times that a set is improved, and the most changes tried each time."""
 
 
@@ -16,7 +16,7 @@ def improve(
     orders: OrderSet, ways: Ways, others: Field, size: int, random: Random, thorough: bool = True
 ) -> OrderSet:
     """Returns orders that do better against `size` lanes of the others' orders, if it finds any."""
-    passes, most = (_PASSES, _CHANGES) if thorough else (_PASSES // 2, _CHANGES // 2)
+    passes, most = _THOROUGH if thorough else _QUICK
     for _ in range(passes):
         changes = _changes_to(orders, ways, random)
         changes = random.sample(changes, min(len(changes), most))

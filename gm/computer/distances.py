@@ -3,18 +3,19 @@
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from heapq import heappop, heappush
+from typing import TypeAlias
 
 from gm.rules.board import Board
 from gm.rules.units import Kind, Place, Province, province_of
 
-_SEA_CROSSING = {True: 1.5, False: 2.5}
+Distances: TypeAlias = Mapping[Kind, Mapping[Place, Mapping[Province, float]]]
+
+_SEA_CROSSING = {True: 1.5, False: 3.0}
 """What each sea adds to an army's way, for a power with fleets to spare and for one without."""
 
 
 @lru_cache(maxsize=16)
-def distances(
-    board: Board, spare_fleets: bool = True
-) -> Mapping[Kind, Mapping[Place, Mapping[Province, float]]]:
+def distances(board: Board, spare_fleets: bool = True) -> Distances:
     """Returns, for each kind of unit and each place, the distance to every centre that it can reach."""
     crossing = _SEA_CROSSING[spare_fleets]
     return {

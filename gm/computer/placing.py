@@ -9,11 +9,11 @@ from gm.computer.choices import Choice
 from gm.computer.lanes import WORD
 from gm.computer.pull import Pull
 from gm.computer.value import POINTS, Worth
-from gm.rules.units import Power, Unit
+from gm.rules.units import Kind, Power, Unit
 
 _WHIM = 0.02
 """Choices that differ by less than this are a toss-up."""
-_DEFENCE = 0.6
+_DEFENCE = 1.4
 """A power that must remove is losing, and has more need to keep centres than hope of taking them."""
 
 
@@ -22,10 +22,13 @@ def best_addition(
 ) -> Unit:
     """Returns the one of a power's units that it is best to put on the board."""
     power, seed = options[0].power, random.random()
-    pull = Pull(belief, power)
+    pull, units = Pull(belief, power), belief.forces.get(power, [])
+    # It likes nearly half of its units to be fleets.
+    for_fleet = 0.1 - 0.22 * sum(unit.kind is Kind.FLEET for unit in units) / max(len(units), 1)
 
     def value(unit: Unit) -> float:
-        gain = _standing(belief.with_units([unit]), power, Random(seed)) + pull.of_place(unit, unit.place)
+        gain = _standing(belief.with_units([unit]), power, Random(seed))
+        gain += 1.25 * pull.of_place(unit, unit.place) + for_fleet * (unit.kind is Kind.FLEET)
         return gain + _WHIM * random.random() - (risks or {}).get(unit, 0)
 
     return max(options, key=value)

@@ -5,8 +5,8 @@ from dataclasses import replace
 from random import Random
 
 from gm.computer.belief import Belief, believe, with_leanings
-from gm.computer.habits import study
 from gm.computer.placing import best_addition, least_missed
+from gm.computer.rivals.habits import study
 from gm.computer.search import choose_moves
 from gm.rules.orders import Build, Disband, Order, Remove, Retreat
 from gm.rules.phase import Phase, Stage
@@ -14,7 +14,7 @@ from gm.rules.units import Kind, Unit, province_of
 from gm.views.memory import seemingly_closed
 from gm.views.view import Report, View
 
-EFFORT, LOW_EFFORT = 6, 1
+EFFORT, LOW_EFFORT = 4, 1
 """How many sets of its own moves the search works out."""
 _CLASH = 0.3
 """The cost, in centres, of retreating to where a rival may retreat too."""
@@ -37,7 +37,7 @@ def choose_orders(
     belief = replace(belief, phase=last)
     if last.stage is Stage.MOVEMENT and view.power in belief.forces:
         orders[last] = choose_moves(
-            with_leanings(belief, view.power, random), view.power, study(past, random), effort, random
+            with_leanings(belief, view.power, random), view.power, study(past, last, random), effort, random
         )
     elif last.stage is Stage.ADJUSTMENT:
         orders[last] = _adjustments(view, belief, random)

@@ -1,15 +1,16 @@
 """How strongly the centres of the board draw one power's units."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from functools import cached_property
 from math import exp, log
 
 from gm.computer.belief import Belief
-from gm.computer.distances import distances
+from gm.computer.distances import Distances, distances
 from gm.rules.units import Kind, Place, Power, Province, Unit
 
-_FADE = 0.45
-"""What is left of a centre's pull one move further off."""
+_INSIDE, _FADE = 2.0, 0.33
+"""A unit's closeness to a centre is 1 next to it, more inside it, and fades with each move further off."""
 _LEADER = 0.7
 """A power with this part of the centres for victory must be stopped."""
 
@@ -27,52 +28,71 @@ class Pull:
         self.leaders = [
             rival for rival in counts if rival != power and counts[rival] >= _LEADER * self._board.victory
         ]
-        self.centers = {center: self._of_center(center) for center in sorted(self._board.centers)}
+        self._closenesses = {unit: _closeness(self._distances, unit, unit.place) for unit in self._units}
+        crowds, wars = self._crowds(), self._wars()
+        self.centers = {at: self._of_center(at, crowds[at], wars) for at in sorted(self._board.centers)}
 
-    def _of_center(self, center: Province) -> float:
-        """A centre is worth more near the power's others, at home, and from a small power or a leader."""
-        owners, far = self._belief.owners, distances(self._board)[Kind.ARMY].get(center, {})
-        owner = owners.get(center)
-        apart = sorted(far.get(at, 9) for at in owners if owners[at] == self._power and at != center)
+    def _crowds(self) -> dict[Province, float]:
+        """Returns, for each centre, the sum of the closeness of all foreign units."""
+        crowds, far = dict.fromkeys(self._board.centers, 0.0), distances(self._board)
+        for unit in (each for each in self._belief.units.values() if each.power != self._power):
+            chance = self._belief.chance(unit)
+            for center, close in _closeness(far, unit, unit.place).items():
+                crowds[center] += chance * close
+        return crowds
+
+    def _wars(self) -> dict[Power, float]:
+        """Returns each rival's share of the foreign units that are in or next to the power's centres."""
+        belief = self._belief
+        own = [at for at, owner in belief.owners.items() if owner == self._power]
+        near = {unit for at in own for unit in (*belief.reach[at], belief.units.get(at)) if unit}
+        counts: dict[Power, float] = defaultdict(float)
+        for unit in sorted(each for each in near if each.power != self._power):
+            counts[unit.power] += belief.chance(unit)
+        return {rival: count / (sum(counts.values()) + 1) for rival, count in counts.items()}
+
+    def _of_center(self, center: Province, crowd: float, wars: Mapping[Power, float]) -> float:
+        """A centre is worth more at home, in a quiet corner, and from a small power, a foe or a leader."""
+        owner = self._belief.owners.get(center, "")
         size = self._belief.sizes[owner] if owner and owner != self._power else 0.7
-        return (
+        worth = (
             1.1
-            - 0.06 * min(sum(apart[:3]) / 3, 5)
-            + 0.22 * (center in self._board.homes[self._power])
-            + 0.15 * (0.7 - size)
-            + 0.4 * (owner in self.leaders)
+            + 0.38 * (center in self._board.homes[self._power])
+            + 0.32 * (owner == self._power)
+            - 0.135 * (min(crowd, 8) - 3)
+            + 0.45 * (0.7 - size)
+            + 0.6 * wars.get(owner, 0)
+            + 0.6 * (owner in self.leaders)
         )
+        return max(worth, 0.1)
 
     def of_place(self, unit: Unit, place: Place) -> float:
         """Returns the worth of a unit's being in a place, for the centres that it could get to in time."""
         key = unit, place
         if key not in self._places:
             needs = self._needs.get(unit.province, self._needs[""])
-            total = sum(needs[center] * close for center, close in self._closeness(unit, place).items())
+            closeness = _closeness(self._distances, unit, place)
+            total = sum(needs[center] * close for center, close in closeness.items())
             # The logarithm keeps a far unit marching, where the sum itself is too small to count.
-            self._places[key] = 0.04 * total + 0.1 * log(total + 1e-4)
+            self._places[key] = 0.05 * total + 0.25 * log(total + 1e-4)
         return self._places[key]
-
-    def _closeness(self, unit: Unit, place: Place) -> dict[Province, float]:
-        far = self._distances[unit.kind][place]
-        return {center: _FADE ** max(distance - 1, 0) for center, distance in far.items()}
 
     @cached_property
     def _needs(self) -> dict[Province, dict[Province, float]]:
         """How much each centre needs each unit, given where the others are. A new unit is under ""."""
         belief = self._belief
-        closeness = {unit: self._closeness(unit, unit.place) for unit in self._units}
         needs: dict[Province, dict[Province, float]] = {}
         for center, worth in self.centers.items():
             pressure = belief.pressure(center, self._power)
             if belief.owners.get(center) == self._power:
-                urge = 0.4 * min(self._danger(center), 2)
+                urge = 0.17 * min(pressure, 2)
             else:
-                urge = 1.3 * exp(-0.27 * pressure)
+                urge = 1.3 * exp(-0.67 * pressure)
             crowd = {
-                unit.province: close.get(center, 0) * belief.chance(unit) for unit, close in closeness.items()
+                unit.province: close.get(center, 0) * belief.chance(unit)
+                for unit, close in self._closenesses.items()
             }
-            total, enough = sum(crowd.values()), 2 + pressure / 2
+            total, enough = sum(crowd.values()), 1.45 + 0.3 * pressure
             for at, own in (crowd | {"": 0}).items():
                 needs.setdefault(at, {})[center] = worth * urge * exp((own - total) / enough)
         return needs
@@ -83,14 +103,12 @@ class Pull:
         for center in (at for at, owner in belief.owners.items() if owner == self._power):
             near = [*belief.reach[center], belief.units.get(center)]
             guards = sum(unit.power == self._power for unit in near if unit)
-            total += self.centers[center] * min(guards, self._danger(center))
+            total += self.centers[center] * min(guards, belief.pressure(center, self._power))
         return total
 
-    def _danger(self, center: Province) -> float:
-        """Counts the foreign units within a move of a centre, and in part those within two."""
-        far = distances(self._board)
-        return sum(
-            self._belief.chance(unit) * (1 if distance <= 1 else 0.4)
-            for unit in self._belief.units.values()
-            if unit.power != self._power and (distance := far[unit.kind][unit.place].get(center, 9)) <= 2
-        )
+
+def _closeness(far: Distances, unit: Unit, place: Place) -> dict[Province, float]:
+    return {
+        center: _FADE ** (distance - 1) if distance else _INSIDE
+        for center, distance in far[unit.kind][place].items()
+    }

@@ -12,10 +12,10 @@ from gm.rules.units import Power, Province, province_of
 
 POINTS = 200
 """For one centre. Scores are whole numbers."""
-_WIN, _BUILD = 8.0, 0.38
-_OURS_DISLODGED, _OURS_DESTROYED = -0.13, -0.28
-_THEIRS_DISLODGED, _THEIRS_DESTROYED = 0.05, 0.26
-_NEXT_YEAR = 0.45
+_WIN, _BUILD = 8.0, 0.44
+_OURS_DISLODGED, _OURS_DESTROYED = -0.07, -0.28
+_THEIRS_DISLODGED, _THEIRS_DESTROYED = 0.07, 0.39
+_NEXT_YEAR = 0.5
 """How much next year's prospects count, beside the centres just won."""
 
 _Holders: TypeAlias = dict[Province, dict[Power, Lanes]]
@@ -136,18 +136,18 @@ def _prospects(
     more, fewer = exceeds(friends, foes), exceeds(foes, friends)
     empty = every ^ (ours | theirs)
     yield own & (ours | empty), 1.0
-    yield but(ours, own), 0.8
+    yield but(ours, own), 0.76
     if ours & threat:
         odds = threat, attack, attack & fewer, exceeds(foes[1:], friends)
-        yield from _ladder(ours, odds, (-0.04, -0.12, -0.29, -0.4))
+        yield from _ladder(ours, odds, (-0.07, -0.22, -0.3, -0.42))
     if theirs & one:
         odds = one, two, two & more, exceeds(friends[1:], foes)
-        yield from _ladder(theirs & own, odds, (0.18, 0.38, 0.45, 0.6))
-        yield from _ladder(but(theirs, own), odds, (0.05, 0.12, 0.3, 0.48))
+        yield from _ladder(theirs & own, odds, (0.33, 0.41, 0.44, 0.6))
+        yield from _ladder(but(theirs, own), odds, (0.01, 0.16, 0.32, 0.53))
     if lanes := empty & own & threat:
-        yield from _ladder(lanes, (every, one, every ^ fewer, more), (-0.57, -0.42, -0.17, -0.08))
+        yield from _ladder(lanes, (every, one, every ^ fewer, more), (-0.47, -0.41, -0.24, -0.1))
     if lanes := but(empty, own) & one:
-        yield from _ladder(lanes, (every, every ^ fewer, more), (0.08, 0.24, 0.34))
+        yield from _ladder(lanes, (every, every ^ fewer, more), (0.07, 0.21, 0.42))
 
 
 def _ladder(lanes: Lanes, rungs: Sequence[Lanes], chances: Sequence[float]) -> Iterator[tuple[Lanes, float]]:

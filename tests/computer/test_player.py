@@ -2,13 +2,14 @@
 
 from itertools import product
 from random import Random
+from statistics import mean
 
 import pytest
 
 from gm.computer.belief import believe
-from gm.computer.habits import Habit, study
 from gm.computer.mixing import best_mix
 from gm.computer.player import LOW_EFFORT, choose_orders
+from gm.computer.rivals.habits import study
 from gm.computer.ways import Ways
 from gm.game.course import Course, run_deadline
 from gm.game.options import read_options
@@ -110,10 +111,13 @@ def test_it_learns_that_a_power_gives_no_orders():
     options = read_options({})
     turn = run_deadline(options, Course.opening(options), {"Italy": {FIRST: (Move(ROME, "apu"),)}})
     reports = turn.reports("standard", "Austria")
-    belief, habits = believe(reports[-1].after, reports), study(reports, Random(1))
+    belief, habits = (
+        believe(reports[-1].after, reports),
+        study(reports, turn.course.position.phase, Random(1)),
+    )
 
     def moves_guessed(power):
-        guesses = habits[power].guesses(Ways(belief, power), "Austria", 50, Random(1))
+        guesses = habits.guesses(Ways(belief, power), "Austria", 50, Random(1))
         return sum(any(each.moves for each in guess.values()) for guess in guesses)
 
     assert moves_guessed("Germany") < 15 and moves_guessed("Italy") > 45
@@ -166,11 +170,30 @@ def test_it_does_not_always_open_alike(power):
     assert len({choose_orders(view, seed, 2)[FIRST] for seed in range(6)}) > 2
 
 
-def test_it_expects_more_of_a_rival_who_has_played_well():
+def test_it_expects_more_of_rivals_who_have_played_well():
     options = read_options({})
     course = Course.opening(options)
-    aimless = (Move(ROME, "apu"), Move(Unit("Italy", Kind.ARMY, "ven"), "tus"))
-    filed = {"Italy": {FIRST: aimless}, "Germany": choose_orders(course.view(options, "Germany"), 0, 2)}
-    habits = study(run_deadline(options, course, filed).reports("standard", "France"), Random(0))
 
-    assert habits["Germany"].thoughtful > Habit().thoughtful == habits["Italy"].thoughtful
+    def skill_seen(orders_of):
+        filed = {power: orders_of(course.view(options, power)) for power in BOARD.powers}
+        turn = run_deadline(options, course, filed)
+        return study(turn.reports("standard", "France"), turn.course.position.phase, Random(0)).skill
+
+    def aimless(view):
+        return {FIRST: tuple(Move(unit, max(BOARD.steps(unit))) for unit in view.own_units)}
+
+    assert skill_seen(lambda view: choose_orders(view, 0, 2)) > 0.1 and skill_seen(aimless) == 0
+
+
+@pytest.mark.parametrize(
+    ("order_of", "stays"), [(Hold, True), (lambda u: Move(u, max(BOARD.steps(u))), False)]
+)
+def test_it_learns_whether_rivals_like_to_stand_still(order_of, stays):
+    options = read_options({})
+    course = Course.opening(options)
+    filed = {p: {FIRST: tuple(map(order_of, course.view(options, p).own_units))} for p in BOARD.powers}
+    habits = study(run_deadline(options, course, filed).reports("standard", "France"), FIRST, Random(0))
+
+    belief = believe(course.view(options, "France"), ())
+    guesses = habits.guesses(Ways(belief, "Russia"), "France", 50, Random(0))
+    assert (mean(not order.moves for guess in guesses for order in guess.values()) > 0.5) == stays

@@ -1,20 +1,16 @@
 """Guesses at a power's orders, without any search.
 
 A style is how strongly each feature of a province draws a unit, as the logarithm of the odds. The usual
-style is fitted to games between people. The others depart from it in each way that players differ, and
-all are thought equally likely until the game itself shows otherwise.
+style is fitted to games between people.
 """
 
-from collections.abc import Mapping
-from itertools import product
-from math import exp
-from operator import mul
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
 from gm.computer.choices import Choice, OrderSet
+from gm.computer.rivals.fitting import SeenChoice, Vector, dot, odds
 from gm.computer.ways import Ways
-from gm.rules.phase import Step
 from gm.rules.units import Province
 
 
@@ -41,41 +37,31 @@ class Features(NamedTuple):
     fleets_needed: float = 0
     again: float = 0
     """The unit aimed there last time, from the same place."""
+    usual: float = 0
+    """Its whole appeal in the usual style. The greater its weight, the easier a player is to foresee."""
 
 
-_USUAL = {
-    Step.SPRING_MOVES: Features(
-        5, -0.6, 0.8, -0.2, 1.4, -1, 0, 1, 0.4, -0.5, 0, 0.2, -0.9, 1.4, -0.5, -2.2, 0.5
-    ),
-    Step.FALL_MOVES: Features(3, 0.3, 1.1, -0.9, 2.3, -1, 0, 1.4, 0.1, 0, 0, 0.1, -0.9, 1.5, -0.4, -2.2, 0.5),
-}
-# It picks on the weak, as is usual; or on the leader; or on the computer.
-_VICTIMS = (
-    Features(),
-    Features(leaders=2.7, next_to_leaders=1.3),
-    Features(leaders=1, next_to_leaders=0.5, ours=1.5, next_to_ours=0.7),
+_SPRING = Features(3.5, -0.6, 0.8, -0.2, 1.4, -1, 0, 1, 0.4, -0.5, 0, 0.2, -0.9, 1.4, -0.5, -2.2, 0.5)
+_FALL = Features(2.1, 0.3, 1.1, -0.9, 2.3, -1, 0, 1.4, 0.1, 0, 0, 0.1, -0.9, 1.5, -0.4, -2.2, 0.5)
+EXPECTED_STYLE = Features(usual=1.2, leaders=1.9, next_to_leaders=0.9, foe=0.55, foe_outnumbered=-0.85)
+"""What to expect of strangers: the usual style, but somewhat bolder and keener to attack the leader."""
+STYLE_SPREADS = Features._make(0.8 for _ in Features._fields)._replace(
+    worth=1.6, leaders=1.6, next_to_leaders=1, usual=0.4
 )
-# It attacks with support, as is usual; or whatever its chances.
-_NERVE = (Features(), Features(foe=0.9, foe_outnumbered=-1.4))
-# It is as hard to foresee as is usual; or mostly does the plainest thing.
-_FIRMNESS = (1, 2)
-STYLES = tuple(product(_VICTIMS, _NERVE, _FIRMNESS))
+"""How far players depart from that, as a standard deviation of each weight."""
 _TRIES = 4
-_HELPS = 0.7
+_HELPS = 0.9
 """The chance that a unit supports one that has taken the place it wanted."""
 
 
 class Guesser:
-    """Draws orders for one power. `last_aims` are where its units aimed in the last moves."""
+    """Draws orders for one power. `last_aims` are where units aimed in the last moves."""
 
     def __init__(self, ways: Ways, computer: str, last_aims: Mapping[Province, Province]) -> None:
         self._ways, self._computer, self._last_aims = ways, computer, last_aims
-        usual = _USUAL[ways.belief.phase.step]
-        features = {at: [self._features(goal) for goal in goals] for at, goals in ways.goals.items()}
-        self._odds = []
-        for victims, nerve, firmness in STYLES:
-            weights = [firmness * sum(each) for each in zip(usual, victims, nerve, strict=True)]
-            self._odds.append({at: _odds(weights, each) for at, each in features.items()})
+        self._options = {
+            at: {goal: self._features(goal) for goal in goals} for at, goals in ways.goals.items()
+        }
 
     def _features(self, goal: Choice) -> Features:
         ways, belief, aim = self._ways, self._ways.belief, goal.aim
@@ -97,7 +83,7 @@ class Guesser:
             len(ways.goals[goal.at][goal]),
             self._last_aims.get(goal.at) == aim,
         )
-        return Features._make(features)
+        return Features._make((*features, dot(_FALL if belief.is_fall else _SPRING, features)))
 
     def _center(self, province: Province) -> tuple[float, float, float, float]:
         """Returns the features `take`, `leaders`, `ours` and `guard` of a province."""
@@ -109,18 +95,21 @@ class Guesser:
             return 0, 0, 0, province in self._ways.contested
         return 1, belief.sizes.get(owner or "", 0), owner == self._computer, 0
 
-    def likelihoods(self, aims: Mapping[Province, Province]) -> list[float]:
-        """Returns, for each style, how likely it was to aim so."""
-        found = [1.0] * len(STYLES)
-        for at, goals in self._ways.goals.items():
-            for index, odds in enumerate(self._odds):
-                chance = sum(
-                    each for goal, each in zip(goals, odds[at], strict=True) if goal.aim == aims.get(at)
-                )
-                found[index] *= chance + 0.02
-        return found
+    def choices_seen(self, aims: Mapping[Province, Province], importance: float) -> Iterator[SeenChoice]:
+        """Yields what each unit that moved or held chose, among the places that the others left it."""
+        taken = {aim for at, aim in aims.items() if at in self._options}
+        for at, options in self._options.items():
+            if aim := aims.get(at):
+                free = [goal for goal in options if goal.aim == aim or goal.aim not in taken]
+                places = [goal.aim for goal in free]
+                if aim in places and len(free) > 1:
+                    yield SeenChoice([options[goal] for goal in free], places.index(aim), importance)
 
-    def guess(self, style: int, random: Random) -> OrderSet:
+    def guesses(self, style: Vector, count: int, random: Random) -> list[OrderSet]:
+        chances = {at: odds(style, list(options.values())) for at, options in self._options.items()}
+        return [self._guess(chances, random) for _ in range(count)]
+
+    def _guess(self, odds_of: Mapping[Province, Sequence[float]], random: Random) -> OrderSet:
         """Draws a set of orders. Each unit takes a place that looks good, or helps the one that has."""
         ways, chances = self._ways, self._ways.belief.chances
         present = [at for at in ways.units if at not in chances or random.random() < chances[at]]
@@ -131,7 +120,7 @@ class Guesser:
             if at in orders:
                 continue
             orders[at] = Choice(at)
-            for goal in random.choices(list(ways.goals[at]), self._odds[style][at], k=_TRIES):
+            for goal in _wishes(list(ways.goals[at]), list(odds_of[at]), random):
                 aim, fleets = goal.aim, ways.goals[at][goal]
                 if first := claimed.get(aim):
                     if aim in ways.contested and at in ways.helpers[aim] and random.random() < _HELPS:
@@ -148,9 +137,9 @@ class Guesser:
         return ways.tidy(orders, random)
 
 
-def _odds(weights: list[float], goals: list[Features]) -> list[float]:
-    appeal = [sum(map(mul, weights, features)) for features in goals]
-    best = max(appeal)
-    odds = [exp(each - best) for each in appeal]
-    total = sum(odds)
-    return [each / total for each in odds]
+def _wishes(goals: list[Choice], chances: list[float], random: Random) -> Iterator[Choice]:
+    """Yields a unit's first few wishes, each drawn from those that are left. It uses up both lists."""
+    for _ in range(min(_TRIES, len(goals))):
+        [index] = random.choices(range(len(goals)), chances) if any(chances) else [0]
+        del chances[index]
+        yield goals.pop(index)

@@ -1,0 +1,127 @@
+"""What the last few moves of an open game show of how the rivals play."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from gm.computer.belief import believe
+from gm.computer.choices import Choice, OrderSet
+from gm.computer.rivals.fitting import Estimate, SeenChoice, fit
+from gm.computer.rivals.skill import mark_of, skill_of
+from gm.computer.rivals.styles import EXPECTED_STYLE, STYLE_SPREADS, Guesser
+from gm.computer.ways import Ways
+from gm.rules.orders import Convoy, Hold, Move, Support, Waive
+from gm.rules.phase import Phase, Stage
+from gm.rules.units import Power, Province, province_of
+from gm.views.view import Report
+
+_YEARS_STUDIED, _FADING, _OTHER_SEASON = 3, 0.9, 0.15
+_STYLES, _SPREAD, _FIRMNESS = 12, 0.5, 1.3
+_MOVES_MARKED, _SAMPLE = 2, 24
+_DOUBT = 0.15
+"""The chance that a power which gave no orders will give some now."""
+
+
+@dataclass(frozen=True)
+class Habits:
+    style: Estimate
+    """One for all the rivals, since one rival alone makes too few moves to learn from."""
+    last_aims: Mapping[Province, Province]
+    idle: frozenset[Power]
+    """Those that gave no order for the last moves, as an unplayed power does."""
+    skill: float = 0
+
+    def guesses(self, ways: Ways, computer: Power, count: int, random: Random) -> list[OrderSet]:
+        """Draws `count` sets of orders for a power, in styles that fit what has been seen."""
+        guesses = _draw(Guesser(ways, computer, self.last_aims), self.style, count, random)
+        if ways.power in self.idle:
+            holds = {at: Choice(at) for at in ways.units}
+            return [each if random.random() < _DOUBT else holds for each in guesses]
+        return guesses
+
+
+def study(past: Sequence[Report], phase: Phase, random: Random) -> Habits:
+    """Returns what to expect in a phase. The same season of earlier years is the best guide to it."""
+    moves = [each for each in past if each.phase.stage is Stage.MOVEMENT and not each.before.blind]
+    studied: list[_PastMoves] = []
+    seen: list[SeenChoice] = []
+    for age, report in enumerate(reversed(moves[-2 * _YEARS_STUDIED :])):
+        is_same_season = report.phase.step is phase.step
+        if is_same_season or age == 0:
+            studied.append(_PastMoves(report, _last_aims(moves[: -age - 1])))
+            seen += studied[-1].choices(_FADING ** (age // 2) if is_same_season else _OTHER_SEASON)
+    style = fit(EXPECTED_STYLE, STYLE_SPREADS, seen)
+    marks = [mark for each in studied[:_MOVES_MARKED] for mark in each.marks(style, random)]
+    return Habits(style, _last_aims(moves), _idle(moves), skill_of(marks))
+
+
+class _PastMoves:
+    """One phase's moves, beside all that each power could have done instead."""
+
+    def __init__(self, report: Report, last_aims: Mapping[Province, Province]) -> None:
+        belief, own = believe(report.before, ()), report.before.power or ""
+        self._report = report
+        self._ways = {power: Ways(belief, power) for power in belief.forces}
+        self._guessers = {power: Guesser(ways, own, last_aims) for power, ways in self._ways.items()}
+        self._rivals = sorted(self._ways.keys() - {own} - _idle([report]))
+
+    def choices(self, importance: float) -> list[SeenChoice]:
+        aims = _aims(self._report, (Move, Hold))
+        return [
+            each for power in self._rivals for each in self._guessers[power].choices_seen(aims, importance)
+        ]
+
+    def marks(self, style: Estimate, random: Random) -> Iterator[float]:
+        guesses = {power: _draw(each, style, _SAMPLE, random) for power, each in self._guessers.items()}
+        for ways in (self._ways[power] for power in self._rivals):
+            yield mark_of(ways.tidy(_orders_given(self._report, ways), random), ways, guesses, random)
+
+
+def _draw(guesser: Guesser, style: Estimate, count: int, random: Random) -> list[OrderSet]:
+    guesses: list[OrderSet] = []
+    for left in range(_STYLES, 0, -1):
+        weights = [_FIRMNESS * each for each in style.draw(_SPREAD, random)]
+        guesses += guesser.guesses(weights, (count - len(guesses)) // left, random)
+    return guesses
+
+
+def _orders_given(report: Report, ways: Ways) -> OrderSet:
+    """Returns the orders that a power gave. One that the computer could not give becomes a hold."""
+    choices = {at: Choice(at) for at in ways.units}
+    for order in (each.order for each in report.rulings):
+        match order:
+            case Move(unit, to) if Choice(unit.province, to) in ways.goals.get(unit.province, ()):
+                choices[unit.province] = Choice(unit.province, to)
+            case Convoy(unit, army, to) if unit.power == ways.power:
+                choices[unit.province] = Choice(unit.province, to, army, True)
+            case Support(unit, _, target, to) if unit.province in ways.helpers[province_of(to or target)]:
+                choices[unit.province] = Choice(unit.province, province_of(to or ""), province_of(target))
+    return choices
+
+
+def _idle(moves: Sequence[Report]) -> frozenset[Power]:
+    if not moves:
+        return frozenset()
+    units = moves[-1].before.units
+    busy = {units[at].power for at in _aims(moves[-1], (Move, Hold, Support, Convoy)) if at in units}
+    return frozenset(unit.power for unit in units.values()) - busy - {moves[-1].before.power}
+
+
+def _last_aims(moves: Sequence[Report]) -> dict[Province, Province]:
+    """Returns the aim, in the last moves, of each unit that is still where it was."""
+    return {
+        at: aim
+        for report in moves[-1:]
+        for at, aim in _aims(report, (Move, Hold, Support)).items()
+        if report.after.units.get(at) == report.before.units.get(at)
+    }
+
+
+def _aims(report: Report, kinds: tuple[type, ...]) -> dict[Province, Province]:
+    """Returns the province that each unit with such an order moved to, stayed in or supported into."""
+    aims = {}
+    for order in (each.order for each in report.rulings if each.ordered):
+        if not isinstance(order, Waive) and type(order) in kinds:
+            aim = order.to or order.target if isinstance(order, Support) else order.unit.province
+            aims[order.unit.province] = province_of(order.to if isinstance(order, Move) else aim)
+    return aims
