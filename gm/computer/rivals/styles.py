@@ -1,7 +1,7 @@
 """Guesses at a power's orders, without any search.
 
 A style is how strongly each feature of a province draws a unit, as the logarithm of the odds. The usual
-style is fitted to games between people.
+style, for Spring and for Fall, is fitted to games between people.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
