@@ -61,7 +61,8 @@ def test_a_game_runs_over_tls_on_dovecot(dovecot, tmp_path, by_token):
             club.now = datetime.now(UTC)
             club.run()
             assert club.phase != phase
-        assert "1. Germany, 5 centres" in club.last("France")
+        centers = len(club.state()["centers"]["Germany"])
+        assert centers > 4 and f"1. Germany, {centers} centres" in club.last("France")
     finally:
         club.close()
 

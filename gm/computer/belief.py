@@ -14,7 +14,7 @@ from gm.rules.units import Kind, Power, Province, Unit, province_of
 from gm.views.view import Report, View
 
 # The chance of an unseen unit in a province, where nothing is known.
-_IN_CENTER, _ELSEWHERE = 0.4, 0.2
+_IN_CENTER, _OUT_OF_THE_WAY, _ELSEWHERE = 0.4, 0.04, 0.2
 _AFTER_FAILURE, _FADING = 0.75, 0.55
 _OPENING_LEAN, _LEAN = 0.45, 0.01
 
@@ -96,9 +96,9 @@ def believe(view: View, past: Sequence[Report]) -> Belief:
     return Belief(board, view.phase, units, owners | dict(view.centers), chances)
 
 
-def with_leanings(belief: Belief, power: Power, random: Random) -> Belief:
+def with_leanings(belief: Belief, random: Random) -> Belief:
     """Adds chance likings for provinces. They are strongest in the opening, which every game shares."""
-    is_opening = not belief.is_fall and set(belief.forces[power]) <= set(belief.board.opening)
+    is_opening = not belief.is_fall and set(belief.units.values()) <= set(belief.board.opening)
     spread = _OPENING_LEAN if is_opening else _LEAN
     return replace(belief, leanings={at: random.uniform(-spread, spread) for at in belief.board.names})
 
@@ -112,7 +112,7 @@ def _is_first_year(view: View, moves: Sequence[Report]) -> bool:
 def _chances(view: View, moves: Sequence[Report]) -> dict[Province, float]:
     """Returns the chance of a foreign unit in each province. What a report shows fades with each move."""
     board = view.board
-    usual = {at: _IN_CENTER if at in board.centers else _ELSEWHERE for at in sorted(board.names)}
+    usual = {at: _usual_chance(board, at, view.power) for at in sorted(board.names)}
     chances = dict(usual)
     if _is_first_year(view, moves):
         opening = {unit.province for unit in board.opening}
@@ -130,6 +130,14 @@ def _chances(view: View, moves: Sequence[Report]) -> dict[Province, float]:
         chances |= {each.unit.province: 1.0 for each in report.after.dislodged}
         chances |= dict.fromkeys(set(report.before.own_centers) - set(report.after.own_centers), 0.95)
     return chances | {each.unit.province: 1.0 for each in view.dislodged}
+
+
+def _usual_chance(board: Board, province: Province, power: Power | None) -> float:
+    if province in board.centers:
+        return _IN_CENTER
+    near = {each: _distance(board, province, each) for each in board.powers}
+    ours = near.pop(power or "", len(board.names))
+    return _OUT_OF_THE_WAY if ours < min(near.values()) else _ELSEWHERE
 
 
 def _distance(board: Board, province: Province, power: Power) -> float:

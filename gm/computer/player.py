@@ -37,7 +37,7 @@ def choose_orders(
     belief = replace(belief, phase=last)
     if last.stage is Stage.MOVEMENT and view.power in belief.forces:
         orders[last] = choose_moves(
-            with_leanings(belief, view.power, random), view.power, study(past, last, random), effort, random
+            with_leanings(belief, random), view.power, study(past, last, random), effort, random
         )
     elif last.stage is Stage.ADJUSTMENT:
         orders[last] = _adjustments(view, belief, random)

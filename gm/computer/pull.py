@@ -1,4 +1,4 @@
-"""How strongly the centres of the board draw one power's units."""
+"""How strongly the centres of the board draw one power's units. The figures were tuned by playing games."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -13,6 +13,8 @@ _INSIDE, _FADE = 2.0, 0.33
 """A unit's closeness to a centre is 1 next to it, more inside it, and fades with each move further off."""
 _LEADER = 0.7
 """A power with this part of the centres for victory must be stopped."""
+_NEW_UNIT = ""
+"""Stands for the province of a unit that is not yet on the board."""
 
 
 class Pull:
@@ -70,7 +72,7 @@ class Pull:
         """Returns the worth of a unit's being in a place, for the centres that it could get to in time."""
         key = unit, place
         if key not in self._places:
-            needs = self._needs.get(unit.province, self._needs[""])
+            needs = self._needs.get(unit.province, self._needs[_NEW_UNIT])
             closeness = _closeness(self._distances, unit, place)
             total = sum(needs[center] * close for center, close in closeness.items())
             # The logarithm keeps a far unit marching, where the sum itself is too small to count.
@@ -79,7 +81,7 @@ class Pull:
 
     @cached_property
     def _needs(self) -> dict[Province, dict[Province, float]]:
-        """How much each centre needs each unit, given where the others are. A new unit is under ""."""
+        """How much each centre needs each unit, given where the others are."""
         belief = self._belief
         needs: dict[Province, dict[Province, float]] = {}
         for center, worth in self.centers.items():
@@ -93,7 +95,7 @@ class Pull:
                 for unit, close in self._closenesses.items()
             }
             total, enough = sum(crowd.values()), 1.45 + 0.3 * pressure
-            for at, own in (crowd | {"": 0}).items():
+            for at, own in (crowd | {_NEW_UNIT: 0}).items():
                 needs.setdefault(at, {})[center] = worth * urge * exp((own - total) / enough)
         return needs
 

@@ -12,7 +12,7 @@ from gm.rules.units import Power, Province, province_of
 
 POINTS = 200
 """For one centre. Scores are whole numbers."""
-_WIN, _BUILD = 8.0, 0.44
+_WIN, _BUILD, _OVERDUE_BUILD = 8.0, 0.44, 0.3
 _OURS_DISLODGED, _OURS_DESTROYED = -0.07, -0.28
 _THEIRS_DISLODGED, _THEIRS_DESTROYED = 0.07, 0.39
 _NEXT_YEAR = 0.5
@@ -106,8 +106,10 @@ class Worth:
         _add(scores, at_least(centers, board.victory), _WIN)
         sites = (at for at in owned if at in board.build_centers(self._power))
         vacant = count_of(but(owned[at], held[at].get(self._power, 0)) for at in sites)
+        short = sum(owner == self._power for owner in self._belief.owners.values()) - units
+        worth = _BUILD + _OVERDUE_BUILD * max(0, min(short, 2))
         for builds, lanes in enumerate(vacant, 1):
-            _add(scores, lanes & at_least(centers, units + builds), _BUILD)
+            _add(scores, lanes & at_least(centers, units + builds), worth)
         for leader in self.pull.leaders:
             centers = []
             for center in self.pull.centers:

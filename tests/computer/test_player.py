@@ -107,20 +107,40 @@ def test_it_stops_a_rivals_eighteenth_centre_though_it_could_gain_one(seed):
     assert orders("F1908M", units, centers, seed) == ["F ion - tun"]
 
 
-def test_it_learns_that_a_power_gives_no_orders():
+def test_it_learns_that_a_power_gives_no_orders_but_not_from_one_missed_turn():
     options = read_options({})
-    turn = run_deadline(options, Course.opening(options), {"Italy": {FIRST: (Move(ROME, "apu"),)}})
-    reports = turn.reports("standard", "Austria")
-    belief, habits = (
-        believe(reports[-1].after, reports),
-        study(reports, turn.course.position.phase, Random(1)),
+    spring = run_deadline(options, Course.opening(options), {})
+    fall = run_deadline(
+        options, spring.course, {"Italy": {spring.course.position.phase: (Move(ROME, "apu"),)}}
     )
+    reports = [*spring.reports("standard", "Austria"), *fall.reports("standard", "Austria")]
+    belief = believe(reports[0].after, ())
 
-    def moves_guessed(power):
-        guesses = habits.guesses(Ways(belief, power), "Austria", 50, Random(1))
+    def moves_guessed(power, past):
+        guesses = study(past, FIRST, Random(1)).guesses(Ways(belief, power), "Austria", 50, Random(1))
         return sum(any(each.moves for each in guess.values()) for guess in guesses)
 
-    assert moves_guessed("Germany") < 15 and moves_guessed("Italy") > 45
+    assert moves_guessed("Germany", reports) < 15 and moves_guessed("Italy", reports) > 45
+    assert moves_guessed("Germany", reports[:1]) > 45
+
+
+def test_a_power_pushed_back_to_where_it_began_does_not_play_as_freely_as_in_the_opening():
+    units = {"Italy": "A ven, A rom, F nap", "Austria": "A tri, A tyr, F ion"}
+    centers = {"Italy": "ven rom nap", "Austria": "tri vie bud tun gre"}
+    for seed in range(8):
+        assert any("rom" in each and "ven" in each for each in orders("S1908M", units, centers, seed))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_in_the_fog_it_keeps_no_army_at_home_for_fear_of_a_far_sea(seed):
+    scenario = {
+        "options": {"variant": "blind"},
+        "phase": "F1905M",
+        "power": "England",
+        "units": {"England": ["A lvp", "F nth", "F nwy", "F eng", "F den"]},
+        "centers": {"England": ["lon", "lvp", "edi", "nwy", "den", "bel", "hol", "swe"]},
+    }
+    assert any(each.startswith("A lvp - ") for each in suggestion(scenario, seed, 2)["orders"])
 
 
 def test_it_builds_what_can_reach_the_centres_and_removes_what_is_least_use():

@@ -16,8 +16,11 @@ from gm.rules.units import Power, Province, province_of
 from gm.views.view import Report
 
 _YEARS_STUDIED, _FADING, _OTHER_SEASON = 3, 0.9, 0.15
+"""How far it looks back, what a year leaves of a choice's importance, and that of the other season's."""
 _STYLES, _SPREAD, _FIRMNESS = 12, 0.5, 1.3
-_MOVES_MARKED, _SAMPLE = 2, 24
+"""How many styles the guesses are in, how widely those are drawn, and how strictly each is followed."""
+_SAMPLE = 24
+"""How many guesses a rival's real orders are marked against."""
 _DOUBT = 0.15
 """The chance that a power which gave no orders will give some now."""
 
@@ -28,7 +31,7 @@ class Habits:
     """One for all the rivals, since one rival alone makes too few moves to learn from."""
     last_aims: Mapping[Province, Province]
     idle: frozenset[Power]
-    """Those that gave no order for the last moves, as an unplayed power does."""
+    """Those that gave no order for the last two moves, as an unplayed power does. Anyone may miss one."""
     skill: float = 0
 
     def guesses(self, ways: Ways, computer: Power, count: int, random: Random) -> list[OrderSet]:
@@ -45,14 +48,17 @@ def study(past: Sequence[Report], phase: Phase, random: Random) -> Habits:
     moves = [each for each in past if each.phase.stage is Stage.MOVEMENT and not each.before.blind]
     studied: list[_PastMoves] = []
     seen: list[SeenChoice] = []
-    for age, report in enumerate(reversed(moves[-2 * _YEARS_STUDIED :])):
-        is_same_season = report.phase.step is phase.step
-        if is_same_season or age == 0:
-            studied.append(_PastMoves(report, _last_aims(moves[: -age - 1])))
-            seen += studied[-1].choices(_FADING ** (age // 2) if is_same_season else _OTHER_SEASON)
+    for index in reversed(range(len(moves))[-2 * _YEARS_STUDIED :]):
+        then = moves[index].phase
+        if then.step is phase.step or not studied:
+            studied.append(_PastMoves(moves[index], _last_aims(moves[:index])))
+            years = max(phase.year - then.year - 1, 0)
+            seen += studied[-1].choices(_FADING**years if then.step is phase.step else _OTHER_SEASON)
     style = fit(EXPECTED_STYLE, STYLE_SPREADS, seen)
-    marks = [mark for each in studied[:_MOVES_MARKED] for mark in each.marks(style, random)]
-    return Habits(style, _last_aims(moves), _idle(moves), skill_of(marks))
+    # Marking is slow, so it is kept for the two latest.
+    marks = [mark for each in studied[:2] for mark in each.marks(style, random)]
+    idle = _idle(moves[-1]) & _idle(moves[-2]) if len(moves) > 1 else frozenset()
+    return Habits(style, _last_aims(moves), idle, skill_of(marks))
 
 
 class _PastMoves:
@@ -63,7 +69,7 @@ class _PastMoves:
         self._report = report
         self._ways = {power: Ways(belief, power) for power in belief.forces}
         self._guessers = {power: Guesser(ways, own, last_aims) for power, ways in self._ways.items()}
-        self._rivals = sorted(self._ways.keys() - {own} - _idle([report]))
+        self._rivals = sorted(self._ways.keys() - {own} - _idle(report))
 
     def choices(self, importance: float) -> list[SeenChoice]:
         aims = _aims(self._report, (Move, Hold))
@@ -86,7 +92,10 @@ def _draw(guesser: Guesser, style: Estimate, count: int, random: Random) -> list
 
 
 def _orders_given(report: Report, ways: Ways) -> OrderSet:
-    """Returns the orders that a power gave. One that the computer could not give becomes a hold."""
+    """Returns the orders that a power gave. One that the computer could not give becomes a hold.
+
+    Help for another power's unit is among those, so the mark of an ally is only a rough one.
+    """
     choices = {at: Choice(at) for at in ways.units}
     for order in (each.order for each in report.rulings):
         match order:
@@ -99,12 +108,11 @@ def _orders_given(report: Report, ways: Ways) -> OrderSet:
     return choices
 
 
-def _idle(moves: Sequence[Report]) -> frozenset[Power]:
-    if not moves:
-        return frozenset()
-    units = moves[-1].before.units
-    busy = {units[at].power for at in _aims(moves[-1], (Move, Hold, Support, Convoy)) if at in units}
-    return frozenset(unit.power for unit in units.values()) - busy - {moves[-1].before.power}
+def _idle(report: Report) -> frozenset[Power]:
+    """Returns the rivals that gave no order."""
+    units = report.before.units
+    busy = {units[at].power for at in _aims(report, (Move, Hold, Support, Convoy)) if at in units}
+    return frozenset(unit.power for unit in units.values()) - busy - {report.before.power}
 
 
 def _last_aims(moves: Sequence[Report]) -> dict[Province, Province]:

@@ -15,6 +15,7 @@ from gm.rules.units import Power
 Guesses: TypeAlias = Mapping[Power, Sequence[OrderSet]]
 
 _USUAL_MARK, _BEST_MARK, _LEAST_SPREAD = 0.3, 3.0, 4.0
+_USUAL_MARKS_ASSUMED, _LEAST_SKILL, _FAVOUR = 2, 0.1, 1.2
 
 
 def mark_of(given: OrderSet, ways: Ways, guesses: Guesses, random: Random) -> float:
@@ -25,15 +26,15 @@ def mark_of(given: OrderSet, ways: Ways, guesses: Guesses, random: Random) -> fl
 
 def skill_of(marks: Sequence[float]) -> float:
     """Returns how far the marks are above the usual. It is near 0 until several have been seen."""
-    return max(sum(mark - _USUAL_MARK for mark in marks) / (len(marks) + 2), 0)
+    return max(sum(mark - _USUAL_MARK for mark in marks) / (len(marks) + _USUAL_MARKS_ASSUMED), 0)
 
 
 def likely_with(skill: float, ways: Ways, guesses: Guesses, random: Random) -> Sequence[OrderSet]:
     """Draws again from the guesses at a power's orders: the greater the skill, the more from the better."""
     own = guesses[ways.power]
-    if skill < 0.1:
+    if skill < _LEAST_SKILL:
         return own
-    odds = [exp(1.2 * skill * mark) for mark in _marks(ways, list(own), guesses, random)]
+    odds = [exp(_FAVOUR * skill * mark) for mark in _marks(ways, list(own), guesses, random)]
     return random.choices(own, odds, k=len(own))
 
 

@@ -15,7 +15,10 @@ from gm.rules.units import Province
 
 
 class Features(NamedTuple):
+    """What a place has to offer a unit; or, in a style, the weight of each."""
+
     worth: float = 0
+    """Its pull, as the computer would reckon it."""
     stays: float = 0
     contested: float = 0
     stays_contested: float = 0
@@ -32,17 +35,38 @@ class Features(NamedTuple):
     next_to_ours: float = 0
     next_to_guard: float = 0
     foe: float = 0
+    """A foreign unit is in it."""
     foe_outnumbered: float = 0
+    """A foreign unit is in it, and an attack could be supported."""
     friend: float = 0
     fleets_needed: float = 0
+    """For a convoy."""
     again: float = 0
     """The unit aimed there last time, from the same place."""
     usual: float = 0
     """Its whole appeal in the usual style. The greater its weight, the easier a player is to foresee."""
 
 
-_SPRING = Features(3.5, -0.6, 0.8, -0.2, 1.4, -1, 0, 1, 0.4, -0.5, 0, 0.2, -0.9, 1.4, -0.5, -2.2, 0.5)
-_FALL = Features(2.1, 0.3, 1.1, -0.9, 2.3, -1, 0, 1.4, 0.1, 0, 0, 0.1, -0.9, 1.5, -0.4, -2.2, 0.5)
+_USUAL_IN_SPRING_AND_FALL = {
+    "worth": (3.5, 2.1),
+    "stays": (-0.6, 0.3),
+    "contested": (0.8, 1.1),
+    "stays_contested": (-0.2, -0.9),
+    "take": (1.4, 2.3),
+    "leaders": (-1, -1),
+    "guard": (1, 1.4),
+    "next_to_take": (0.4, 0.1),
+    "next_to_leaders": (-0.5, 0),
+    "next_to_guard": (0.2, 0.1),
+    "foe": (-0.9, -0.9),
+    "foe_outnumbered": (1.4, 1.5),
+    "friend": (-0.5, -0.4),
+    "fleets_needed": (-2.2, -2.2),
+    "again": (0.5, 0.5),
+}
+_SPRING, _FALL = (
+    Features(**{name: pair[season] for name, pair in _USUAL_IN_SPRING_AND_FALL.items()}) for season in (0, 1)
+)
 EXPECTED_STYLE = Features(usual=1.2, leaders=1.9, next_to_leaders=0.9, foe=0.55, foe_outnumbered=-0.85)
 """What to expect of strangers: the usual style, but somewhat bolder and keener to attack the leader."""
 STYLE_SPREADS = Features._make(0.8 for _ in Features._fields)._replace(
@@ -68,22 +92,29 @@ class Guesser:
         unit, other = ways.units[goal.at], belief.units.get(aim) if goal.moves else None
         place, contested = goal.to or unit.place, aim in ways.contested
         foe = belief.chance(other) if other and other.power != ways.power else 0
-        here = self._center(aim)
+        take, leaders, ours, guard = self._center(aim)
         around = [self._center(each) for each in belief.board.moves[unit.kind][place]]
-        features = (
-            ways.worth.pull.of_place(unit, place),
-            not goal.moves,
-            contested,
-            contested and not goal.moves,
-            *here,
-            *map(sum, zip((0, 0, 0, 0), *around, strict=True)),
-            foe,
-            foe * (len(ways.helpers[aim]) > 1),
-            other is not None and not foe,
-            len(ways.goals[goal.at][goal]),
-            self._last_aims.get(goal.at) == aim,
+        near_take, near_leaders, near_ours, near_guard = map(sum, zip((0, 0, 0, 0), *around, strict=True))
+        features = Features(
+            worth=ways.worth.pull.of_place(unit, place),
+            stays=not goal.moves,
+            contested=contested,
+            stays_contested=contested and not goal.moves,
+            take=take,
+            leaders=leaders,
+            ours=ours,
+            guard=guard,
+            next_to_take=near_take,
+            next_to_leaders=near_leaders,
+            next_to_ours=near_ours,
+            next_to_guard=near_guard,
+            foe=foe,
+            foe_outnumbered=foe * (len(ways.helpers[aim]) > 1),
+            friend=other is not None and not foe,
+            fleets_needed=len(ways.goals[goal.at][goal]),
+            again=self._last_aims.get(goal.at) == aim,
         )
-        return Features._make((*features, dot(_FALL if belief.is_fall else _SPRING, features)))
+        return features._replace(usual=dot(_FALL if belief.is_fall else _SPRING, features))
 
     def _center(self, province: Province) -> tuple[float, float, float, float]:
         """Returns the features `take`, `leaders`, `ours` and `guard` of a province."""
