@@ -6,7 +6,7 @@ from itertools import islice
 from gm.notation.grammar.phase import parse_heading, phase_of
 from gm.notation.grammar.place import parse_place
 from gm.notation.words.cursor import Cursor
-from gm.notation.words.lexicon import lexicon_of
+from gm.notation.words.lexicon import Lexicon, lexicon_of
 from gm.notation.words.roles import WordRole
 from gm.notation.words.tokens import tokenise
 from gm.notation.words.typography import plain_letters
@@ -29,9 +29,11 @@ def read_powers(text: str, board: Board) -> tuple[Power, ...] | None:
     """Reads a list such as "England, Italy", "England and Italy" or "EI".
 
     Returns each power once, in the order written, or None if the text is anything but such a list. An
-    initial that two powers share names neither.
+    initial that two powers share names neither, and "ER" names nobody where there is an East Rome.
     """
     lexicon, initials = lexicon_of(board), initials_of(board)
+    if any(_has_initials_of(power, text, lexicon) for power in board.powers):
+        return None
     by_initial = {letter: powers[0] for letter, powers in initials.items() if len(powers) == 1}
     names = [lexicon.phrase_of(power) for power in board.powers]
     tokens = tokenise(text, lexicon)
@@ -53,6 +55,16 @@ def read_powers(text: str, board: Board) -> tuple[Power, ...] | None:
         ):
             return None
     return tuple(dict.fromkeys(powers)) or None
+
+
+def _has_initials_of(power: Power, text: str, lexicon: Lexicon) -> bool:
+    """Whether the text has the initials of a power of several words, "ER" or "E.R.", and they are no name."""
+    words = re.findall(r"[^\W\d_]+", plain_letters(power).removeprefix("The "))
+    forms = ([word[0] for word in words], [word[0] for word in words if word[0].isupper()])
+    patterns = (rf"(?i)\b{'[. ]*'.join(letters)}\b" for letters in forms if letters[1:])
+    found = (each for pattern in patterns for each in re.findall(pattern, plain_letters(text)))
+    known = (lexicon.phrases.get(lexicon.phrase_of(each)) for each in found)
+    return any(each is None or each.power is None for each in known)
 
 
 def initials_of(board: Board) -> dict[str, list[Power]]:

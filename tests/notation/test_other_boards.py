@@ -7,14 +7,14 @@ from gm.notation.names import read_phase, read_place, read_powers
 from gm.notation.reader import read_orders
 from gm.notation.samples import samples_of
 from gm.notation.writing import write_entries, write_order
-from gm.rules.board import load_board
+from gm.rules.board import add_board, load_board
 from gm.rules.boards.files import built_in_names
 from gm.rules.legality import check_convoy, check_move
 from gm.rules.orders import Build, Convoy, Disband, Hold, Move, Remove, Retreat, Support
 from gm.rules.phase import Phase, Step
 from gm.rules.units import Kind, Unit, province_of
 from gm.views.view import Dislodged, View
-from tests.own_boards import AWKWARD, ITALY
+from tests.own_boards import AWKWARD, AWKWARD_TEXT, ITALY
 
 MED = load_board("ancient-med")
 EVERY_MAP = [load_board(), MED, ITALY, AWKWARD]
@@ -159,6 +159,61 @@ def test_a_name_that_is_a_word_is_read_where_a_place_can_stand(text, orders):
 def test_chat_orders_nothing(chat, step):
     view = view_of(MED, EGYPT, step, power="Egypt")
     assert [each for each in orders_in(chat, view) if "???" not in each] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "orders", "offered"),
+    [
+        ("F Ale to the\nEgyptian Sea", ["F Ale - EGY"], []),
+        ("F ALE TO THE\nEGYPTIAN SEA", ["F Ale - EGY"], []),
+        ("Mem - Cyr, Ale to the\nLibyan Sea", ["A Mem - Cyr", "F Ale - LIB"], []),
+        ("Mem supports the\nfleet in Alexandria", ["A Mem S F Ale"], []),
+        ("Mem - Cyr, Ale to the\nNile", ["A Mem - Cyr"], ["F Ale - The"]),
+        ("Mem supports the\nfleet in Alexandria to Cyrene", ["F Ale - Cyr"], ["A Mem S A The"]),
+        ("mem to the\nale to egy", ["A Mem - The", "F Ale - EGY"], []),
+        ("mem to the\n\nBob", ["A Mem - The"], []),
+        ("mem - the\nBob", ["A Mem - The"], []),
+        ("Mem to The\nBob", ["A Mem - The"], []),
+    ],
+)
+def test_a_word_that_may_lead_on_to_the_next_line_is_joined_or_asked_about(text, orders, offered):
+    view = view_of(MED, EGYPT, power="Egypt")
+    assert orders_in(text, view) == orders
+    doubts = read_orders(text, view).doubts
+    assert [line for doubt in doubts for line in write_entries(doubt.entries, view)] == offered
+
+
+def test_a_line_that_ends_in_the_goes_on_where_that_is_no_name():
+    assert orders_in("F Nap to the\nIonian Sea", view_of(load_board(), "F nap")) == ["F Nap - ION"]
+
+
+@pytest.mark.parametrize(
+    ("text", "orders"),
+    [
+        ("Hold for now", []),
+        ("HOLD FOR NOW", []),
+        ("Hold for today", []),
+        ("A And: hold for now", ["A And H"]),
+        ("A for holds for now", ["A For H"]),
+        ("A And to for now", ["A And - For"]),
+        ("hold for", ["A For H"]),
+    ],
+)
+def test_a_phrase_that_begins_with_a_name_stays_a_phrase(text, orders):
+    assert orders_in(text, view_of(AWKWARD, "A for, A and")) == orders
+
+
+def test_the_initials_of_one_power_do_not_name_two():
+    text = AWKWARD_TEXT.replace("The Two Sicilies", "West Indies")
+    board = add_board("initials", {"board.toml": text.replace("[powers.Warsaw]", "[powers.Austria]")})
+    assert [read_powers(each, board) for each in ("WI", "W.I.", "wi", "Austria, WI")] == [None] * 4
+    assert read_powers("W, I", board) == ("West Indies", "Île-de-France")
+    assert read_powers("WA", board) == ("West Indies", "Austria")
+
+
+def test_initials_that_the_board_gives_as_a_name_are_read():
+    files = {"board.toml": AWKWARD_TEXT, "names.toml": '[powers]\n"The Two Sicilies" = "ts"'}
+    assert read_powers("TS", add_board("named-initials", files)) == ("The Two Sicilies",)
 
 
 def test_an_army_is_convoyed_to_from_and_through_a_port():

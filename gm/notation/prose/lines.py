@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from gm.notation.grammar.syntax import Draft, If, Introduction, OrderVerb, StatedOrder, Statement, Talk
 from gm.notation.prose.sentences import parse_statements
+from gm.notation.words.homonyms import may_lead_on
 from gm.notation.words.lexicon import Lexicon
 from gm.notation.words.typography import WRAPPED
 
@@ -32,16 +33,34 @@ def parse_lines(text: str, lexicon: Lexicon) -> list[ParsedLine]:
     full = False
     for raw in text.splitlines():
         line = (_parse_line_cached if len(raw) <= _LONGEST_CACHED else _parse_line)(raw, lexicon)
+        is_open = bool(lines) and (full or lines[-1].unfinished or lines[-1].text.endswith(" the"))
         if lines and _continues_condition(lines[-1], line, full):
             lines[-1] = _parse_line(f"{' ' * lines[-1].indent}{lines[-1].text} {line.text}", lexicon)
-        elif lines and (full or lines[-1].unfinished) and (joined := _joined(lines[-1], line, full, lexicon)):
+        elif is_open and (joined := _joined(lines[-1], line, full, lexicon)):
             lines[-1] = joined
+        elif lines and may_lead_on(lines[-1].text, lexicon) and _may_finish(line):
+            joined = _joined(lines[-1], line, full, lexicon)
+            lines[-1:] = [joined] if joined else [_with_last_order_doubted(lines[-1]), line]
         else:
             lines.append(line)
         full = len(line.text) >= WRAPPED
     if lexicon.homonyms:
         _list_namesakes(lines, lexicon)
     return lines
+
+
+def _may_finish(line: ParsedLine) -> bool:
+    """Whether a line may be the end of the one above: it does not clearly begin an order."""
+    if not line.statements or not line.text[0].isalpha():
+        return False
+    return _is_broken(line.statements[0]) or line.text.startswith(("army ", "fleet "))
+
+
+def _with_last_order_doubted(line: ParsedLine) -> ParsedLine:
+    draft = draft_in(line.statements[-1]) if line.statements else None
+    if draft is None:
+        return line
+    return replace(line, statements=(*line.statements[:-1], Talk(order_like=True, doubted=(draft,))))
 
 
 def _list_namesakes(lines: list[ParsedLine], lexicon: Lexicon) -> None:

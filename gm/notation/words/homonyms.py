@@ -21,6 +21,7 @@ _OBJECTS = KINDS | {WordRole.PLACE, WordRole.TO, WordRole.MY, WordRole.ARTICLE, 
 _OF_AN_ORDER = KINDS | VERBS | {WordRole.PLACE, WordRole.BUILD, WordRole.DISBAND, WordRole.RETREAT}
 _AFTER_POWER = frozenset({WordRole.END, WordRole.ORDERS, WordRole.SEASON, WordRole.CODE, WordRole.WAIVE})
 _AFTER_POWER |= {WordRole.BUILD, WordRole.REPORT}
+_LEADS_ON = frozenset({WordRole.ARTICLE, WordRole.MY, WordRole.TO, WordRole.AT, WordRole.REASON})
 
 
 def meaning_of(
@@ -37,6 +38,25 @@ def meaning_of(
         return name.with_text(text) if _is_power(before, after) else None
     is_place = _is_place(usual.with_text(text), before, after, lexicon, in_prose)
     return name.with_text(text) if is_place else None
+
+
+def stays_a_phrase(phrase: Token, before: Sequence[Token]) -> bool:
+    """Whether a known phrase that begins with a homonym is meant whole: "hold for now", not "A for now"."""
+    last = before[-1] if before else _END
+    needs_place = _is_unit_letter(last) or bool(last.roles & {WordRole.TO, WordRole.AT})
+    return not needs_place and (phrase.text.islower() or phrase.text.isupper())
+
+
+def may_lead_on(line: str, lexicon: Lexicon) -> bool:
+    """Whether a line's last word is a name that may be the start of the next line: "Ale to the"."""
+    before, word = ["", "", *line.split()][-2:]
+    return (
+        word.lower() in lexicon.homonyms
+        and bool(lexicon.phrases[word.lower()].roles & _LEADS_ON)
+        and len(before) > 1
+        and before.isalpha()
+        and (word.islower() or line.isupper())
+    )
 
 
 def _is_power(before: Sequence[Token], after: Sequence[Token]) -> bool:
@@ -97,6 +117,8 @@ def _is_place(
     if not word.text.islower() and not all(each.text.isupper() for each in before if each.text.isalpha()):
         is_described = bool(following.roles & (KINDS | {WordRole.PLACE})) or following.text.istitle()
         return not is_described or following.text in ("AND", "OR")
+    if WordRole.HOLD in last.roles and word.roles & _LEADS_ON and WordRole.COURTESY in following.roles:
+        return False  # "Hold for today"
     may_run_on = in_prose and WordRole.END in following.roles and len(last.text) > 1
     is_held = WordRole.HOLD in following.roles and len(following.text) > 1 and following.text[-1] not in "sS"
     return not (may_run_on or is_held) and (_ends_place(after) or _has_verb(after, in_any_form=False))

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from gm.notation.words.brackets import fold_brackets
-from gm.notation.words.homonyms import LOOK_AHEAD, meaning_of
+from gm.notation.words.homonyms import LOOK_AHEAD, meaning_of, stays_a_phrase
 from gm.notation.words.lexicon import Lexicon, Token
 from gm.notation.words.roles import BREAKS, KINDS, VERBS, WordRole
 from gm.notation.words.spelling import nearest_places, nearest_verb
@@ -45,7 +45,8 @@ def tokenise(line: str, lexicon: Lexicon) -> list[Token]:
             if not is_name and pieces[at].islower() and _is_capital_homonym(pieces[end - 1], lexicon):
                 phrase = None  # "in To" is not "into"
             text, end = (token.text, end) if token and is_name else (pieces[at], at + 1)
-            if text.lower() in homonyms:
+            is_idiom = phrase and token and not is_name and stays_a_phrase(token, tokens)
+            if text.lower() in homonyms and not is_idiom:
                 after, in_prose = _ahead(pieces, end, lexicon), len(line) >= WRAPPED
                 name = meaning_of(text, tokens[-_LOOK_BACK:], after, lexicon, in_prose=in_prose)
                 phrase = (name, end) if name else phrase
