@@ -32,7 +32,12 @@ from gm.store.seats import TAKING_PART, Role, Seat
 
 _READ, _SHOWN = 600, 4000
 _JOIN_AS = re.compile(
-    r"join (?P<game>[\w-]+),? (?:as )?(?P<powers>.{2,100}?)(?:,? please)?[.!]?", re.IGNORECASE
+    r"join (?P<game>[\w-]+),? (?P<as>as )?(?P<powers>.{2,100}?)(?:,? please)?[.!]?", re.IGNORECASE
+)
+# After "JOIN game as", a name is taken for a power unless it is some other part in a game.
+_LIKE_A_POWER = re.compile(
+    r"(?!.*\b(?:an?|my|soon|well|usual|gm|\w*master|judge|standby|guest)\b)[\w'-]+(?: [\w'-]+){0,2}",
+    re.IGNORECASE,
 )
 _NOT_NOW = re.compile(
     r"\b(?:how (?:do|can|would) (?:i|one|you) (?:join|sign)|later|next (?:year|time|month)"
@@ -108,13 +113,20 @@ def with_wish_to_join(office: Office, session: Session, letter: OpenedLetter) ->
 
 
 def _joining_as_power(office: Office, session: Session, letter: OpenedLetter) -> OpenedLetter | None:
-    """Reads "JOIN first as France" as a JOIN and a PREFER, if that game is forming and has that power."""
+    """Reads "JOIN first as France" as a JOIN and a PREFER, if that game is forming.
+
+    After "as" the power may be misspelt, or not on this board: the answer to PREFER then lists the powers.
+    """
     content = letter.content
     for line in (letter.message.subject, *content.lines, *(each.line for each in content.mistyped)):
         found = _JOIN_AS.fullmatch(line.strip())
         match = Match.named(office, session, found["game"]) if found else None
-        if found and match and not match.started and read_preferences(found["powers"], match.board):
-            wishes = [Command(Verb.JOIN, found["game"], line), Command(Verb.PREFER, found["powers"], line)]
+        if not found or not match or match.started:
+            continue
+        powers = found["powers"]
+        may_be_power = found["as"] and _LIKE_A_POWER.fullmatch(powers) and not _NOT_NOW.search(powers)
+        if may_be_power or read_preferences(powers, match.board):
+            wishes = [Command(Verb.JOIN, found["game"], line), Command(Verb.PREFER, powers, line)]
             mistyped = [each for each in content.mistyped if each.line != line]
             commands = [*wishes, *content.commands]
             return replace(letter, content=replace(content, commands=commands, mistyped=mistyped))

@@ -45,6 +45,22 @@ def test_joining_as_a_power_joins_and_prefers_it(club, subject, text):
         assert [(seat.address, seat.preferences) for seat in match.players] == [(NEW, (("Italy",),))]
 
 
+@pytest.mark.parametrize("power", ["Itlay", "Spain", "Papal States"])
+def test_joining_as_an_unknown_power_joins_and_lists_the_powers(club, power):
+    club.start("autumn", players=())
+    reply = club.write(NEW, f"JOIN autumn as {power}", to=False)
+    assert "You have joined" in reply and "Turkey" in reply
+    with club.match("autumn") as match:
+        assert [(seat.address, bool(seat.preferences)) for seat in match.players] == [(NEW, False)]
+
+
+@pytest.mark.parametrize("part", ["observer", "GM", "game master", "a reserve"])
+def test_joining_in_another_part_takes_no_seat(club, part):
+    club.start("autumn", players=())
+    club.send(NEW, f"JOIN autumn as {part}", to=False)
+    assert players(club, "autumn") == []
+
+
 def test_joining_as_what_is_no_power_takes_no_seat(club):
     club.start("autumn", players=())
     club.send(NEW, "JOIN autumn as an observer", to=False)
