@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from gm.errors import UserError
 from gm.rules.board import Board, add_board, load_board
@@ -43,7 +44,8 @@ def read_board(folder: Path) -> Board:
     """Reads and checks the board in a folder. Raises ValueError, or BadBoard with all that is wrong."""
     try:
         names = (name for name in FILE_NAMES if name == BOARD_FILE or (folder / name).exists())
-        files = {name: read_text(folder / name) for name in names}
+        # Some editors save an accent apart from its letter.
+        files = {name: normalize("NFC", read_text(folder / name)) for name in names}
     except UserError as error:
         raise ValueError(str(error).rstrip(".")) from None
     return add_board(folder.resolve().name.lower(), files)

@@ -72,7 +72,9 @@ def _parse(name: str, files: Files, file: str) -> dict[str, Any]:
     try:
         return tomllib.loads(files.get(file, ""))
     except tomllib.TOMLDecodeError as error:
-        raise BadBoard(name, [f"{file}: this is not TOML: {error}"]) from None
+        advice = '. A name with a space or an accent needs quotes, as in [powers."Papal States"]'
+        fault = f"{error}{advice if 'table declaration' in str(error) else ''}"
+        raise BadBoard(name, [f"{file}: this is not TOML: {fault}"]) from None
 
 
 def _refuse(name: str, file: str, faults: Iterable[str]) -> None:

@@ -82,6 +82,23 @@ def test_a_power_may_have_a_curly_apostrophe_and_is_read_with_either():
     assert {read_power(each, board) for each in (name, "val d'aosta")} == {name}
 
 
+def test_a_name_without_its_quotes_is_explained():
+    with pytest.raises(BadBoard, match="needs quotes"):
+        add_board("italy", {"board.toml": ITALY.replace('"Papal States"]', "Papal States]")})
+
+
+def test_an_accent_may_be_saved_apart_from_its_letter(club, folder):
+    text = ITALY.replace("[powers.Padua]", '[powers."Pa\u0301dova"]')
+    (folder / "italy" / "board.toml").write_text(text, encoding="utf-8")
+    assert "P\u00e1dova" in club.gm("board", "check", "italy")
+
+
+def test_the_doctor_notes_a_broken_board(club, folder):
+    assert "Boards" not in club.gm("doctor")
+    (folder / "italy" / "board.toml").write_text(ITALY.replace("victory = 7", "victory 7"), encoding="utf-8")
+    assert "no new game can use italy" in club.gm("doctor")
+
+
 def test_a_name_for_two_provinces_is_refused():
     with pytest.raises(BadBoard, match=r'names.toml: provinces.ven: "Verona" is a name of ver'):
         add_board("italy", {"board.toml": ITALY, "names.toml": '[provinces]\nven = "venezia, Verona"'})
