@@ -33,20 +33,22 @@ def parse_lines(text: str, lexicon: Lexicon) -> list[ParsedLine]:
     full = False
     for raw in text.splitlines():
         line = (_parse_line_cached if len(raw) <= _LONGEST_CACHED else _parse_line)(raw, lexicon)
-        is_open = bool(lines) and (full or lines[-1].unfinished or lines[-1].text.endswith(" the"))
-        if lines and _continues_condition(lines[-1], line, full):
-            lines[-1] = _parse_line(f"{' ' * lines[-1].indent}{lines[-1].text} {line.text}", lexicon)
-        elif is_open and (joined := _joined(lines[-1], line, full, lexicon)):
-            lines[-1] = joined
-        elif lines and may_lead_on(lines[-1].text, lexicon) and _may_finish(line):
-            joined = _joined(lines[-1], line, full, lexicon)
-            lines[-1:] = [joined] if joined else [_with_last_order_doubted(lines[-1]), line]
-        else:
-            lines.append(line)
+        lines[-1:] = _read_together(lines[-1], line, full, lexicon) if lines else [line]
         full = len(line.text) >= WRAPPED
     if lexicon.homonyms:
         _list_namesakes(lines, lexicon)
     return lines
+
+
+def _read_together(first: ParsedLine, second: ParsedLine, full: bool, lexicon: Lexicon) -> list[ParsedLine]:
+    """Returns two lines as one if the second goes on with the first, and otherwise both."""
+    if _continues_condition(first, second, full):
+        return [_parse_line(f"{' ' * first.indent}{first.text} {second.text}", lexicon)]
+    in_doubt = bool(lexicon.homonyms) and may_lead_on(first.text, lexicon) and _may_finish(second)
+    is_open = full or first.unfinished or first.text.endswith(" the") or in_doubt
+    if is_open and (joined := _joined(first, second, full, lexicon)):
+        return [joined]
+    return [_with_last_order_doubted(first) if in_doubt else first, second]
 
 
 def _may_finish(line: ParsedLine) -> bool:
