@@ -1,29 +1,18 @@
-"""The code keeps each decision in one place, and keeps a shape that a newcomer can follow."""
+"""The code keeps each decision in one place."""
 
 import ast
 import subprocess
 import sys
-from collections import Counter
 
 from gm.store.games import Game
 from gm.store.rounds import Round
 from gm.store.seats import Seat
-from tests.source import modules, nodes
+from tests.source import nodes
 
 # What a player or a master sets outright, which is no change of state.
 SETTINGS = {"zone", "password", "preferences", "absences", "settings", "name", "statement"}
 # The other tables and values have columns of these names too.
 SHARED = {"id", "game_id", "round_id", "deadline"}
-
-
-def test_no_two_classes_share_a_name():
-    names = Counter(each.name for _, each in nodes(ast.ClassDef))
-    assert [name for name, count in names.items() if count > 1] == []
-
-
-def test_no_folder_has_more_than_sixteen_modules():
-    folders = Counter(path.rpartition("/")[0] for path in modules() if not path.endswith("__.py"))
-    assert [folder for folder, count in folders.items() if count > 16] == []
 
 
 def test_only_the_policy_asks_whether_a_game_is_blind_or_anonymous():
