@@ -11,8 +11,6 @@ A letter passes through four steps. Only the last knows the position, and only f
 4. Orders: `resolve/statements` goes through them in turn. `by_phase` applies the rules of each order's
    phase, `choose` picks the one legal order among its `candidates`, and `order_list` keeps the orders that
    stand after corrections. The outcome is a `result.Reading`.
-
-A faultless list of orders in the judge's own notation skips these steps, by `resolve/plain_list`.
 """
 
 from collections.abc import Iterator, Mapping
@@ -26,7 +24,6 @@ from gm.notation.prose.lists import judge_lists
 from gm.notation.prose.outline import IfBlock, Item, Section, drafts_in, outline
 from gm.notation.resolve.by_phase import PhaseResolver
 from gm.notation.resolve.order_list import OrderList, Row
-from gm.notation.resolve.plain_list import read_plain_list
 from gm.notation.resolve.statements import StatementResolver
 from gm.notation.result import Fault, Note, Problem, Reading, Remark
 from gm.notation.words.lexicon import lexicon_of
@@ -67,14 +64,7 @@ def read_orders(
     `on_file` is what earlier letters left; `depth` limits nested IFs. A `late` letter was written for a phase
     that is not open, so only orders under a heading are taken.
     """
-    text = _parsed(text)
-    plain = None if late else read_plain_list(text.text, view)
-    return plain or _read_in_full(text, view, on_file or {}, min(depth, _DEEPEST), late)
-
-
-def _read_in_full(
-    text: OrderText, view: View, on_file: Mapping[Phase, tuple[Entry, ...]], depth: int, late: bool
-) -> Reading:
+    text, on_file, depth = _parsed(text), on_file or {}, min(depth, _DEEPEST)
     if view.power is None:
         return Reading({})
     sections = outline(text.lines(view.board), view.power, depth)

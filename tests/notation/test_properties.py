@@ -7,10 +7,11 @@ from gm.notation.conditions import every_order
 from gm.notation.names import read_phase, read_place, read_powers
 from gm.notation.reader import is_only_orders, read_orders
 from gm.notation.resolve.known_units import possible_units
+from gm.notation.result import Reading
 from gm.notation.writing import write_entries, write_order
 from gm.reports.problems import explain
 from gm.reports.templating import Templates
-from gm.rules.orders import Build, Disband, Misorder, Move, Remove, Retreat, Support, Waive, power_of
+from gm.rules.orders import Build, Disband, Hold, Misorder, Move, Remove, Retreat, Support, Waive, power_of
 from tests.notation.boards import BOARD
 from tests.notation.casebook import scene
 from tests.notation.strategies import CASES, conditionals, crowded_view, fogged, jumble, legal_orders, mutated
@@ -45,6 +46,18 @@ def test_every_legal_order_reads_back_as_itself_in_the_open_and_in_the_fog(rando
     for each in (view, fogged(view)):
         assert [order for order in orders if read_back(order, each) != (order,)] == []
     assert [order for order in orders if read_back(order, view, in_full=True) != (order,)] == []
+
+
+@settings(max_examples=40)
+@given(randoms)
+def test_a_list_of_legal_orders_is_taken_whole_and_with_nothing_to_note(random):
+    view = crowded_view(random)
+    orders = tuple(random.choice(legal_orders(unit, view)) for unit in view.own_units)
+    text = "\n".join(random.choice([str(each), write_order(each, BOARD)]) for each in orders)
+    on_file = {view.phase: tuple(Hold(unit) for unit in view.own_units)}
+
+    for each in (view, fogged(view)):
+        assert read_orders(text, each, on_file) == Reading({view.phase: orders}), text
 
 
 @settings(max_examples=15)
