@@ -2,16 +2,24 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+PYTEST := $(BIN)/python -m pytest -n auto --dist worksteal
 # The tests start many processes, and each would compile the source afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint bench soak packaging
+.PHONY: demo test test-slow test-all lint bench soak packaging
 
 demo: $(VENV)/has-run
 	$(BIN)/gm demo
 
 test: $(VENV)/has-test
-	$(BIN)/python -m pytest -n auto --dist worksteal
+	$(PYTEST) -m "not slow"
+
+# Soaks, whole games, and the tests that need Chromium, Dovecot or PostgreSQL.
+test-slow: $(VENV)/has-test
+	$(PYTEST) -m slow
+
+test-all: $(VENV)/has-test
+	$(PYTEST)
 
 lint: $(VENV)/has-lint $(VENV)/has-test
 	$(BIN)/ruff check .

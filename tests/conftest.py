@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from gm.store.database import Database
 from gm.store.migrate import migrate
+from tests.caches import shared_headers, shared_statements
 from tests.club import START, Club
 from tests.postgres import postgres
 
@@ -13,11 +14,24 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+OUTSIDE_PROGRAMS = {"chromium", "dovecot", "new_postgres_database"}
+
+
+def pytest_itemcollected(item):
+    if OUTSIDE_PROGRAMS.intersection(item.fixturenames):
+        item.add_marker("slow")
+
 
 def pytest_collection_finish():
     # The collector would otherwise walk all the modules and test cases again and again.
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def caches():
+    with shared_statements(), shared_headers():
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -16,6 +16,7 @@ def campaign(club):
         return letters(match, "Germany")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", ["standard", "blind"])
 def test_a_game_runs_from_its_start_to_eighteen_centres(club, variant, tmp_path):
     club.start(variant=variant, reminders="none")

@@ -8,6 +8,7 @@ from collections import Counter
 from datetime import timedelta
 from random import Random
 
+import pytest
 from sqlalchemy import select
 
 from gm.store.rounds import Round
@@ -169,6 +170,7 @@ class Table:
                 assert played[phase].played.orders[played[phase].course.phases[-1]].get(power), (power, phase)
 
 
+@pytest.mark.slow
 def test_nobody_who_wrote_in_time_has_a_miss(clubs):
     faults, seed, orders = Counter(), 0, 0
     kinds = (kind for round_ in range(FAULTS) for kind in Random(round_).sample(KINDS, len(KINDS)))

@@ -133,6 +133,7 @@ def undisturbed(tmp_path_factory):
     return outcome, soak.steps
 
 
+@pytest.mark.slow
 def test_kills_and_cuts_change_nothing(tmp_path, undisturbed):
     expected, steps = undisturbed
     faults, copies, sitting = Counter(), 0, 0

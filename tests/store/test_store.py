@@ -39,7 +39,7 @@ def upgrade():
 """
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
 def club(request, clubs, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     if request.param == "sqlite":

@@ -37,7 +37,7 @@ class Reader:
         return [read_message(arrival.raw).text for arrival in self.fetch().arrivals]
 
 
-@pytest.fixture(params=["embedded", "dovecot"])
+@pytest.fixture(params=["embedded", pytest.param("dovecot", marks=pytest.mark.slow)])
 def post(request):
     """A reader of an empty mailbox, and a function that puts a letter there."""
     server = request.getfixturevalue(request.param)
