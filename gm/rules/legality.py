@@ -62,6 +62,14 @@ def check_convoy(board: Board, convoy: Convoy, seas: Set[Province]) -> Cause | N
     return None if is_on_route(board, convoy.unit.province, convoy.army, convoy.to, seas) else Cause.OFF_ROUTE
 
 
+def open_retreats(board: Board, unit: Unit, closed: Container[Province]) -> tuple[Place, ...]:
+    """Returns where a dislodged unit may retreat, in order.
+
+    `closed` are the provinces that hold a unit, and those that the moves closed, as far as the asker knows.
+    """
+    return tuple(sorted(place for place in board.steps(unit) if province_of(place) not in closed))
+
+
 def check_build(
     board: Board, build: Build, centers: Mapping[Province, Power], occupied: Container[Province]
 ) -> Cause | None:

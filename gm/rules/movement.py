@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from gm.rules.battle import Battle
+from gm.rules.legality import open_retreats
 from gm.rules.orders import Convoy, Hold, Move, Order, Support
 from gm.rules.plans import Plans
 from gm.rules.position import Dislodgement, Outcome, Position
@@ -32,10 +33,8 @@ def resolve_moves(position: Position, orders: Iterable[Order]) -> Outcome:
     dislodged = []
     for province in beaten:
         unit, origin = position.units[province], arrivals[province]
-        # DATC 6.H.11: the attacker's origin is open if it came by sea.
-        closed = {*units, *standoffs, *([] if origin in plans.convoyed else [origin])}
-        options = sorted(place for place in position.board.steps(unit) if province_of(place) not in closed)
-        dislodged.append(Dislodgement(unit, position.units[origin].power, tuple(options)))
+        options = open_retreats(position.board, unit, {*units, *_closed(plans, standoffs, {origin})})
+        dislodged.append(Dislodgement(unit, position.units[origin].power, options))
 
     rulings = []
     for province, unit in sorted(position.units.items()):
@@ -44,6 +43,20 @@ def resolve_moves(position: Position, orders: Iterable[Order]) -> Outcome:
         rulings.append(Ruling(order or Hold(unit), reason is not None, reason, order is not None))
     after = Position(position.board, position.phase.next, units, position.centers, tuple(dislodged))
     return Outcome(position, tuple(rulings), tuple(standoffs), after)
+
+
+def closed_by_moves(moves: Outcome, dislodged: Unit) -> frozenset[Province]:
+    """Returns the provinces to which a unit that these moves dislodged may not retreat, even if empty."""
+    plans = Plans(moves.before, [each.order for each in moves.rulings if each.ordered])
+    moved = {
+        each.order.unit.province for each in moves.rulings if isinstance(each.order, Move) and not each.failed
+    }
+    return _closed(plans, moves.standoffs, moved.intersection(plans.attackers.get(dislodged.province, ())))
+
+
+def _closed(plans: Plans, standoffs: Iterable[Province], came_from: set[Province]) -> frozenset[Province]:
+    # DATC 6.H.11: the attacker's origin is open if it came by sea.
+    return frozenset(standoffs).union(came_from.difference(plans.convoyed))
 
 
 def _why_failed(battle: Battle, unit: Unit, order: Order | None, victor: Province | None) -> Reason | None:

@@ -7,9 +7,9 @@ from dataclasses import replace
 from gm.game.editing import Edit
 from gm.notation.names import leading_power, read_place, read_power
 from gm.notation.samples import samples_of
-from gm.rules.orders import Move
+from gm.rules.legality import open_retreats
+from gm.rules.movement import closed_by_moves
 from gm.rules.phase import Step
-from gm.rules.plans import Plans
 from gm.rules.position import Dislodgement, Outcome, Position
 from gm.rules.units import Kind, Place, Power, Province, Unit, province_of
 from gm.scenario.scenario import Setup
@@ -198,17 +198,9 @@ def _with_options(
     dislodged: Dislodgement, before: Position, units: Iterable[Province], moves: Outcome | None
 ) -> Dislodgement:
     """Works out a unit's retreats anew. A standoff's place, and the attacker's, stay closed."""
-    steps = before.board.steps(dislodged.unit)
+    board, unit = before.board, dislodged.unit
     if moves is None:
-        barred = {province_of(each) for each in steps} - {*map(province_of, dislodged.options), *before.units}
+        closed = board.neighbours[unit.province] - {*map(province_of, dislodged.options), *before.units}
     else:
-        plans = Plans(moves.before, [each.order for each in moves.rulings if each.ordered])
-        moved = (each.order for each in moves.rulings if not each.failed)
-        origins = (each.unit.province for each in moved if isinstance(each, Move))
-        attackers = {each for each in origins if plans.targets.get(each) == dislodged.unit.province}
-        # DATC 6.H.11: the attacker's origin is open if it came by sea.
-        barred = {*moves.standoffs, *attackers.difference(plans.convoyed)}
-    closed = barred.union(units)
-    return replace(
-        dislodged, options=tuple(sorted(each for each in steps if province_of(each) not in closed))
-    )
+        closed = closed_by_moves(moves, unit)
+    return replace(dislodged, options=open_retreats(board, unit, closed.union(units)))
