@@ -1,8 +1,6 @@
 """Players as a GM lists them: on the command line, or in a CSV file as spreadsheets save it."""
 
-import csv
 import re
-from collections.abc import Iterator
 from enum import Enum, auto
 from pathlib import Path
 
@@ -11,6 +9,7 @@ from gm.game.assignment import Preferences, read_preferences
 from gm.judge.play.create import NO_POWER, Entrant, read_seat
 from gm.mail.mime.addresses import clean_name, read_address, read_name
 from gm.notation.names import read_power, read_powers
+from gm.positions.spreadsheet import DELIMITERS, heading_words, read_row
 from gm.rules.board import Board
 from gm.rules.units import Power
 from gm.textfile import read_text
@@ -67,10 +66,16 @@ def read_roster(path: Path, board: Board) -> list[Entrant]:
 
     A row is an address, with a power, preferences and a name if wanted. A header row may name the columns.
     """
+    lines = read_text(path).split("\n")
+    delimiter = max(DELIMITERS, key=lambda each: sum(each in line for line in lines if "@" in line))
+    numbered = enumerate(lines, 1)
     header: list[str] = []
     entrants = []
-    for number, cells in _rows(path):
+    for number, line in numbered:
         try:
+            cells = read_row(line, delimiter, (each for _, each in numbered)).cells
+            if not any(cells) or cells[0].startswith("#"):
+                continue
             if any("@" in cell for cell in cells):
                 entrants.append(_entrant(cells, header, board))
             elif not entrants and _is_header(cells):
@@ -86,20 +91,6 @@ def read_roster(path: Path, board: Board) -> list[Entrant]:
     return entrants
 
 
-def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    lines = read_text(path).split("\n")
-    sample = [line for line in lines if "@" in line]
-    delimiter = max(",;\t|", key=lambda each: (sum(each in line for line in sample), each != ","))
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    try:
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells) and not cells[0].startswith("#"):
-                yield reader.line_num, cells
-    except csv.Error as error:
-        raise UserError(f"{path}, line {reader.line_num}: {error}") from None
-
-
 def _is_header(cells: list[str]) -> bool:
     """Whether a row names columns. A title, alone in the first cell, may mention powers too."""
     first, *others = map(_heading, cells)
@@ -107,7 +98,7 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def _heading(cell: str) -> _Heading | None:
-    text = _words(cell)
+    text = heading_words(cell)
     if "mail" in text or "address" in text:
         return _Heading.ADDRESS
     of_powers = _POWER_WORD.search(text)
@@ -163,18 +154,14 @@ def _entrant(cells: list[str], header: list[str], board: Board) -> Entrant:
 def _name(cells: list[str], header: list[str]) -> str | None:
     """Returns a row's name: its first and last name together, or else its first column of names."""
     named = {
-        _words(heading): cell
+        heading_words(heading): cell
         for heading, cell in zip(header, cells, strict=False)
-        if _heading(heading) is None and cell and _NAME.fullmatch(_words(heading))
+        if _heading(heading) is None and cell and _NAME.fullmatch(heading_words(heading))
     }
     parts = [cell for heading, cell in named.items() if _PART_OF_NAME.match(heading)]
     if len(parts) == 2 and next(filter(_PART_OF_NAME.match, named)).startswith(("last", "sur", "family")):
         parts.reverse()
     return clean_name(" ".join(parts) if len(parts) == 2 else next(iter(named.values()), ""))
-
-
-def _words(heading: str) -> str:
-    return re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", heading).lower()).strip()
 
 
 def _preferences(text: str, board: Board) -> Preferences:

@@ -7,13 +7,13 @@ from gm.game.editing import Edit
 from gm.game.options import Options, read_options, unpin_board
 from gm.notation.reader import read_orders
 from gm.notation.writing import write_order
+from gm.positions.listing import list_centers, list_position, list_units
 from gm.rules.adjudicator import adjudicate
 from gm.rules.orders import Misorder, Waive, power_of
 from gm.rules.phase import Phase, Stage
 from gm.rules.position import Outcome, Position
 from gm.rules.rulings import IMPOSSIBLE, Ruling
 from gm.rules.units import Power
-from gm.scenario.listing import list_centers, list_position, list_units
 from gm.views.view import View
 
 

@@ -7,13 +7,14 @@ from typing import Any, TypeAlias, TypeVar
 
 from gm.board_folder import NO_FOLDER, BoardFolder
 from gm.game.options import pin_board, read_options
+from gm.positions.building import Builder
+from gm.positions.listing import list_position
 from gm.rules.orders import Misorder
 from gm.rules.phase import Phase
 from gm.rules.position import Position
 from gm.rules.units import Power
-from gm.scenario.listing import list_position
 from gm.scenario.playing import Played, play
-from gm.scenario.scenario import Scenario, ScenarioStep, Setup, check_sequence
+from gm.scenario.scenario import Scenario, ScenarioStep, check_sequence
 from gm.scenario.wording import Wording
 
 T = TypeVar("T")
@@ -48,17 +49,17 @@ def answer_each(text: str, answer: Answerer) -> Iterator[dict[str, Any]]:
 
 
 def read_scenario(data: Mapping[str, object], boards: BoardFolder = NO_FOLDER) -> Scenario:
-    """Raises ValueError, naming the key."""
+    """Reads one scenario. Raises ValueError, naming the key."""
     given = _typed(data, "options", dict, {})
     with _within("options"):
         options = read_options(pin_board(given, boards.find))
-    setup = Setup(options.load_board())
+    builder = Builder(options.load_board())
     start = _phase(data)
-    for key, add in (("units", setup.add_unit), ("centers", setup.add_center)):
+    for key, add in (("units", builder.add_unit), ("centers", builder.add_center)):
         if key == "centers" and data.get(key) is None:
-            setup.centers = dict(setup.board.first_owners)
+            builder.centers = dict(builder.board.first_owners)
             continue
-        for power, items in _lists(data, key, setup).items():
+        for power, items in _lists(data, key, builder).items():
             with _within(key):
                 for item in items:
                     add(power, item)
@@ -69,7 +70,7 @@ def read_scenario(data: Mapping[str, object], boards: BoardFolder = NO_FOLDER) -
                 raise ValueError("it must be an object")
             phase = _phase(step)
             check_sequence(start, steps, phase)
-            orders = _lists(step, "orders", setup, {})
+            orders = _lists(step, "orders", builder, {})
             letters = {power: "\n".join(lines) for power, lines in orders.items() if lines}
             edits, played = _typed(step, "edits", list, []), _typed(step, "played", bool, True)
             if not all(isinstance(each, str) for each in edits):
@@ -77,7 +78,7 @@ def read_scenario(data: Mapping[str, object], boards: BoardFolder = NO_FOLDER) -
             if not played and (letters or number < len(_typed(data, "steps", list))):
                 raise ValueError("only a last step without orders may be left unplayed")
         steps.append(ScenarioStep(phase, letters, edits, played))
-    return Scenario(options, Position(setup.board, start, setup.units, setup.centers), steps)
+    return Scenario(options, Position(builder.board, start, builder.units, builder.centers), steps)
 
 
 def _parse(line: str, number: int) -> dict[str, object]:
@@ -103,7 +104,7 @@ def _phase(data: Mapping[str, object]) -> Phase:
 
 
 def _lists(
-    data: Mapping[str, object], key: str, setup: Setup, default: dict[str, object] | None = None
+    data: Mapping[str, object], key: str, builder: Builder, default: dict[str, object] | None = None
 ) -> dict[Power, list[str]]:
     lists: dict[Power, list[str]] = {}
     by_name = _typed(data, key, dict, default)
@@ -111,7 +112,7 @@ def _lists(
         for name, items in by_name.items():
             if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
                 raise ValueError(f"{name} must have a list of strings")
-            lists.setdefault(setup.power(name), []).extend(items)
+            lists.setdefault(builder.power(name), []).extend(items)
     return lists
 
 

@@ -10,11 +10,11 @@ from gm.game.filing import Filed, orders_due
 from gm.game.receipt import Receipt
 from gm.game.take_letter import take_letter
 from gm.letters.split import split_letter
+from gm.positions.editing import BadEdit, make_edit, split_edits
 from gm.rules.orders import Order
 from gm.rules.phase import Phase
 from gm.rules.position import Outcome, Position
 from gm.rules.units import Power
-from gm.scenario.edits import BadEdit, make_edit, split_edits
 from gm.scenario.scenario import Scenario, ScenarioStep
 
 

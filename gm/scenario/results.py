@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from gm.notation.writing import write_place, write_unit
+from gm.positions.listing import owners, write_centers, write_units
 from gm.reports.layout import as_text
 from gm.reports.rulings import describe
 from gm.rules.position import Position
-from gm.scenario.listing import by_power, owners
 from gm.scenario.playing import LetterResult, Played, play
 from gm.scenario.scenario import Scenario
 from gm.scenario.wording import Wording
@@ -42,13 +42,10 @@ def _remarks(wording: Wording, answer: LetterResult) -> list[str]:
 
 def _position(wording: Wording, position: Position) -> str:
     board = position.board
-    units = [(unit.power, write_unit(unit, board)) for unit in position.units.values()]
-    centers = [(power, write_place(center, board)) for center, power in owners(position).items()]
+    units, centers = write_units(position.units.values(), board), write_centers(owners(position), board)
     retreats = [
         (each.unit.power, write_unit(each.unit, board), [write_place(to, board) for to in each.options])
         for each in position.dislodged
         if each.options
     ]
-    return wording.templates.say(
-        "adjudicate.position", units=by_power(units), centers=by_power(centers), retreats=retreats
-    )
+    return wording.templates.say("adjudicate.position", units=units, centers=centers, retreats=retreats)

@@ -7,9 +7,9 @@ from typing import Any
 from gm.board_folder import NO_FOLDER, BoardFolder
 from gm.computer.player import choose_orders
 from gm.game.course import reports_of
+from gm.positions.building import Builder
 from gm.scenario.jsonl import read_scenario
 from gm.scenario.playing import play_up_to_next_orders
-from gm.scenario.scenario import Setup
 
 
 def suggestion(
@@ -21,7 +21,7 @@ def suggestion(
     scenario, name = read_scenario({**data, "steps": data.get("steps") or []}, boards), data.get("power")
     if not isinstance(name, str):
         raise ValueError("power is missing" if name is None else "power must be a string")
-    power, game = Setup(scenario.position.board).power(name), play_up_to_next_orders(scenario)
+    power, game = Builder(scenario.position.board).power(name), play_up_to_next_orders(scenario)
     if game.ending:
         return {"phase": None, "orders": []}
     view = game.course.view(scenario.options, power)

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
+from gm.positions.listing import list_position
 from gm.rules.board import load_board
 from gm.rules.position import Position
-from gm.scenario.listing import list_position
 from tests.needs import missing
 from tests.scenario.running import run
 

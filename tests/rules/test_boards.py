@@ -7,11 +7,11 @@ import pytest
 from gm.computer.player import LOW_EFFORT, choose_orders
 from gm.game.course import Course, run_deadline
 from gm.game.options import read_options
+from gm.positions.listing import list_position
 from gm.rules.board import load_board
 from gm.rules.boards.files import built_in_names
 from gm.rules.position import Position
 from gm.rules.rulings import IMPOSSIBLE, Cause
-from gm.scenario.listing import list_position
 from gm.scenario.suggest import suggestion
 from tests.scenario.running import run
 

@@ -36,6 +36,15 @@ def test_a_file_is_read_as_windows_and_word_save_it(tmp_path, encoding):
     assert adjudicate("", str(tmp_path / "turn.txt")) == RESULTS
 
 
+def test_the_position_may_be_listed_as_for_an_imported_game():
+    units, centres = "France: A Bur, A Par\nGermany: A Mun, A Ruh", "France: Par, Mar\nGermany: Mun, Ber"
+    zine = PLAIN.replace(units, "FRA (Ann): A(Bur), A(Par) [2 units]\nGermany\nArmies: Munich, Ruhr")
+    sheet = zine.replace(centres, "Centre,Owner\nPar,France\nMar,France\nMun,Germany\nBer,Germany")
+
+    assert PLAIN != zine != sheet
+    assert adjudicate(sheet) == RESULTS
+
+
 def test_orders_alone_are_played_from_the_opening():
     results = adjudicate("FRANCE\nA Par - Bur  # the usual\nA Mar - Ber\ngermany: A Mun - Bur")
 
@@ -62,6 +71,10 @@ def test_options_and_several_phases_are_played_in_turn():
         ("Italy: A Rom H\nFrnace: A Par - Bur", "line 2: 'Frnace' is not a power"),
         ("Units\nFrance: A Par, F Par", "line 2: 'F Par': no fleet can stand in Paris."),
         ("Units\nFrance: A Par\nFrance: A Par - Bur", "line 3: 'A Par - Bur' looks like orders"),
+        ("Centres\nFrance: Par\nFrance: A Par - Bur", "line 3: 'A Par - Bur' looks like orders"),
+        ("Units\nFrance: A Par [2 units]", "line 2: the count of France's units is 2, but the file lists 1."),
+        ("Units\nFrance: A Par\nTotal: 1", "line 3: 'Total: 1' is not a power, a unit or"),
+        ("Units\nFrance: A Par\nAfter Fall 1903", "line 3: write the phase alone on its line"),
         ("Centres\nFrance: Par Bur", "line 2: Burgundy is not a supply centre."),
         ("Options\nvariant = foggy", "line 2: variant: 'foggy' is not one of standard, blind."),
         ("Options\nA Par - Bur", "line 2: 'A Par - Bur' is not an option"),

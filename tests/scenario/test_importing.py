@@ -7,10 +7,10 @@ import pytest
 
 from gm.errors import UserError
 from gm.game.options import resolve_settings, settings_for_game
+from gm.positions.listing import list_position
 from gm.scenario.export import export_scenario
 from gm.scenario.importing.files import read_game_file
 from gm.scenario.importing.start import start_from
-from gm.scenario.listing import list_position
 from gm.textfile import decode_text
 from tests.scenario.test_export import careless_game
 
@@ -82,6 +82,7 @@ def test_the_phase_is_found_in_a_title(title, phase):
         (f"{TWO}Italy: Par", "line 7: Paris belongs to France already"),
         (f"{TWO}Unowned: Par", "line 7: Paris belongs to France already"),
         (f"{TWO}Italy: Rom, -Ven", "line 7: the dash before 'Ven'"),
+        (f"{TWO}Italy: Rom -Ven", "line 7: the dash before 'Ven'"),
         (f"{TWO}Italy: Rom, Ven (3)", "line 7: the count of Italy's centres is 3, but the file lists 2"),
         (f"Fall 1903\n{TWO}Spring 1904", "line 8: this says Spring 1904, and an earlier line Fall 1903"),
         (f"Fall 1903 retreats\n{TWO}", "line 1: a list cannot show who may retreat where"),

@@ -5,12 +5,12 @@ import pytest
 from gm.board_folder import BoardFolder
 from gm.errors import UserError
 from gm.game.options import pin_board, resolve_settings, settings_for_game
+from gm.positions.editing import make_edit
+from gm.positions.listing import list_position
 from gm.rules.board import load_board
 from gm.rules.position import Position
-from gm.scenario.edits import make_edit
 from gm.scenario.importing.files import read_game_file
 from gm.scenario.importing.start import start_from
-from gm.scenario.listing import list_position
 from gm.scenario.plaintext import read_plain
 from tests.needs import ROOT
 from tests.own_boards import AWKWARD_TEXT
@@ -103,3 +103,21 @@ def test_edits_read_back_as_they_are_written():
     edit = make_edit(opening, [*typed, "remove Carthage A Carthage", "move Thebes to Carthage"])
     assert edit.lines[:2] == ("center the Rome", "move the to sii")
     assert list_position(make_edit(opening, edit.lines).after) == list_position(edit.after)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause", "note"),
+    [
+        ("Padua, Verona", "Padua is a power and a place", "Padua was taken for the power"),
+        ("Pad: Verona", "'Pad' is a place, not a power", "Pad was taken for a centre"),
+    ],
+)
+def test_a_name_that_may_be_a_power_or_a_centre_is_refused_in_a_scenario_and_noted_in_an_import(
+    line, cause, note
+):
+    text = f"Options\nboard = italy\nUnits\nMilan: A Pav\nPadua: A Ven\nCentres\nMilan: Pav\n{line}"
+
+    with pytest.raises(UserError, match=f"line 8: {cause}"):
+        read_plain(text, "f", BOARDS)
+    file = read_game_file(text, "f", lambda own: resolve_settings(pin_board(own, BOARDS.find)), BOARDS)
+    assert f"On line 8, {note}." in file.notes

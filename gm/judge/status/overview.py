@@ -12,11 +12,11 @@ from gm.judge.post.game_card import card_of
 from gm.judge.status.attention import attention
 from gm.notation.conditions import Conditional, Entry
 from gm.notation.writing import write_entries
+from gm.positions.listing import list_position
 from gm.reports.layout import as_text
 from gm.reports.situation import Situation
 from gm.rules.orders import Misorder
 from gm.rules.units import Power
-from gm.scenario.listing import list_position
 from gm.store.codec import Unreadable
 from gm.store.rounds import Filing, Round
 from gm.store.seats import Role

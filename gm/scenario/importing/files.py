@@ -1,7 +1,6 @@
 """Tells the forms of file apart, and reads each as a scenario."""
 
 import json
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -9,25 +8,19 @@ from typing import Any
 from gm.board_folder import NO_FOLDER, BoardFolder
 from gm.errors import UserError
 from gm.game.options import Options, as_settings, read_options
-from gm.notation.names import read_place
-from gm.rules.board import Board, name_in
+from gm.positions.reading.backstabbr import is_backstabbr, read_backstabbr
+from gm.positions.reading.draft import DraftPosition, Listed
+from gm.positions.reading.items import looks_like_order
+from gm.positions.reading.lists import read_lists
+from gm.rules.board import name_in
 from gm.rules.phase import Phase
 from gm.rules.position import Position
-from gm.scenario.importing.backstabbr import is_backstabbr, read_backstabbr
-from gm.scenario.importing.draft import DraftPosition, Listed
-from gm.scenario.importing.items import read_items
-from gm.scenario.importing.pasted import read_pasted
 from gm.scenario.jsonl import read_scenario
-from gm.scenario.plaintext import Sections, given_options, read_steps, split_sections, visible
-from gm.scenario.scenario import ScenarioStep, Setup
+from gm.scenario.plaintext import ORDERS, Sections, given_options, read_steps, split_sections
+from gm.scenario.scenario import ScenarioStep
 
 Settle = Callable[[Mapping[str, str]], dict[str, str]]
 """Turns a file's options into all the settings of the new game."""
-
-_ORDER_WORD = re.compile(
-    r"\w\)? ?[-–—>→]+ ?\w|\b(?:to|s|supports?|c|convoys?|h|holds?|builds?|removes?|disbands?|waives?)\b",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,48 +48,39 @@ def read_game_file(text: str, source: str, settle: Settle, boards: BoardFolder =
     own = as_settings(given_options(sections, boards))
     settings = settle(own)
     options = read_options(settings)
-    draft = DraftPosition(source, Setup(options.load_board()))
-    opening = Position.opening(draft.setup.board, options.start_year)
-    orders = sections.lines.get("orders", [])
-    lines = dict(enumerate(map(visible, text.split("\n")), 1))
-    steps: list[ScenarioStep] = []
+    opening = Position.opening(options.load_board(), options.start_year)
+    draft = DraftPosition(opening.board, source=source, first=opening.phase)
+    steps = _steps(sections, draft)
     if is_backstabbr(text):
-        read_backstabbr(draft, text, opening.phase)
+        read_backstabbr(draft, text)
     else:
-        steps = _steps(sections, draft, opening.phase)
-        taken = [*sections.lines.get("options", []), *(orders if steps else [])]
-        skipped = {number for number, _ in taken} | {
-            number for number, heading in sections.headings.items() if heading in ("options", "orders")
-        }
-        read_pasted(draft, {n: line for n, line in lines.items() if n not in skipped}, opening.phase)
+        read_lists(draft, sections.lists(has_orders=bool(steps)))
     if steps:
         draft.phases, draft.next_phase = {steps[0].line: steps[0].phase}, None
-    phase = draft.phase(opening.phase)
-    _fill_in(
-        draft,
-        opening,
-        may_be_opening=bool(steps or own) and phase == opening.phase and "units" not in sections.lines,
-    )
+    phase = draft.phase()
+    may_be_opening = bool(steps or own) and phase == opening.phase and Listed.UNITS not in sections.lines
+    _fill_in(draft, opening, may_be_opening)
     if steps and not steps[-1].letters:
         # A last phase with no orders is where play goes on.
         steps[-1] = replace(steps[-1], played=False)
     position = draft.position(phase)
-    return GameFile(source, settings, own, position, steps, draft.notes, order_lines=orders)
+    return GameFile(
+        source, settings, own, position, steps, draft.notes, order_lines=sections.lines.get(ORDERS, ())
+    )
 
 
-def _steps(sections: Sections, draft: DraftPosition, first: Phase) -> list[ScenarioStep]:
+def _steps(sections: Sections, draft: DraftPosition) -> list[ScenarioStep]:
     """Reads the orders, if the file has any. Without a heading, a line may as well be a list of units."""
-    lines, board = sections.lines.get("orders", []), draft.setup.board
-    headed = [number for number, heading in sections.headings.items() if heading == "orders"]
-    if headed:
-        return read_steps(sections, draft.setup, first) if lines else []
-    found = next(((number, line) for number, line in lines if _is_order(line, board)), None)
+    lines, board = sections.lines.get(ORDERS, []), draft.board
+    if ORDERS in sections.headings.values():
+        return read_steps(sections, draft) if lines else []
+    found = next(((number, line) for number, line in lines if looks_like_order(line, board)), None)
     if not found:
         return []
     try:
-        return read_steps(sections, draft.setup, first)
+        return read_steps(sections, draft)
     except UserError:
-        if "units" in sections.lines:
+        if Listed.UNITS in sections.lines:
             raise
         raise draft.error(
             found[0],
@@ -105,35 +89,22 @@ def _steps(sections: Sections, draft: DraftPosition, first: Phase) -> list[Scena
         ) from None
 
 
-def _is_order(line: str, board: Board) -> bool:
-    """Whether a line has a place and a word of command in one of its parts, and cannot be read as a list."""
-    for part in re.split(r"[,;\t]", line.rpartition(":")[2]):
-        words = re.findall(r"\w+", part)
-        if _ORDER_WORD.search(part) and any(read_place(word, board) or word == "waive" for word in words):
-            try:
-                read_items(part, board)
-            except ValueError:
-                return True
-    return False
-
-
 def _fill_in(draft: DraftPosition, opening: Position, may_be_opening: bool) -> None:
     """Supplies the units or the centres that the file leaves out, and says so."""
-    setup = draft.setup
-    if not setup.units:
+    if not draft.units:
         if not may_be_opening:
             raise draft.error(
                 None, 'no units are listed. Give each power a line, as in "Power: A Par, F Bre"'
             )
-        setup.units = dict(opening.units)
+        draft.units = dict(opening.units)
         draft.notes.append("The file lists no units, so they start as in the opening.")
-    if not setup.centers:
+    if not draft.centers:
         for count in (each for each in draft.counts if each.of is Listed.CENTERS and each.number):
             raise draft.error(count.line, f"{count.power}'s centres are counted but not named; list them")
-        alive = {unit.power for unit in setup.units.values()}
-        held = {at: unit.power for at, unit in setup.units.items() if at in setup.board.centers}
-        setup.centers = {at: power for at, power in opening.centers.items() if power in alive} | held
-        if setup.units != opening.units:
+        alive = {unit.power for unit in draft.units.values()}
+        held = {at: unit.power for at, unit in draft.units.items() if at in draft.board.centers}
+        draft.centers = {at: power for at, power in opening.centers.items() if power in alive} | held
+        if draft.units != opening.units:
             draft.notes.append(
                 "The file lists no centres. Each power with units was given those that it stands on, "
                 "and its other home centres. If that is wrong, list them under the heading Centres."

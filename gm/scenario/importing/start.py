@@ -9,11 +9,11 @@ from gm.game.course import Course, Turn, is_combined
 from gm.game.editing import Edit
 from gm.game.options import Options, read_options
 from gm.notation.result import Fault
+from gm.positions.listing import list_position
+from gm.positions.reading.draft import RETREATS_CURE
 from gm.rules.phase import Phase, Stage, Step
 from gm.rules.position import Position
-from gm.scenario.importing.draft import RETREATS_CURE
 from gm.scenario.importing.files import GameFile
-from gm.scenario.listing import list_position
 from gm.scenario.playing import LetterResult, ScenarioGame
 from gm.scenario.scenario import Scenario, ScenarioStep
 from gm.scenario.wording import Wording

@@ -1,16 +1,15 @@
 """What was understood of an imported game, for its GM to check."""
 
-from gm.notation.writing import write_place, write_unit
+from gm.notation.writing import write_unit
+from gm.positions.listing import write_centers, write_units
 from gm.scenario.importing.start import Start
-from gm.scenario.listing import by_power
 
 
 def summary_lines(start: Start) -> list[str]:
     """Lists the phase, the history, the whole true position and the notes."""
     position = start.course.position
     board = position.board
-    units = by_power([(each.power, write_unit(each, board)) for each in position.units.values()])
-    centers = by_power([(power, write_place(at, board)) for at, power in position.centers.items()])
+    units, centers = write_units(position.units.values(), board), write_centers(position.centers, board)
     lines = [f"Phase to play: {', with '.join(map(str, start.course.phases))}"]
     if start.history:
         lines.append(f"History: from {start.history[0].course.position.phase}")

@@ -16,12 +16,12 @@ from gm.letters.blocks import is_plain_edit
 from gm.letters.verbs import Command
 from gm.notation.samples import samples_of
 from gm.notation.writing import write_order
+from gm.positions.editing import BadEdit, make_edit, split_edits
 from gm.reports.map.scene import Scene
 from gm.reports.news import edit_lines
 from gm.reports.situation import sources_of
 from gm.rules.phase import Stage, Step
 from gm.rules.units import Power
-from gm.scenario.edits import BadEdit, make_edit, split_edits
 from gm.store.games import Status
 from gm.store.rounds import Round
 from gm.store.seats import Seat

@@ -7,14 +7,14 @@ from enum import Enum, auto
 from functools import cache
 
 from gm.notation.names import leading_power, read_place, read_power
+from gm.notation.words.lexicon import lexicon_of
+from gm.positions.building import KIND, KINDS, NO_OWNER
+from gm.positions.reading.draft import RETREATS_CURE, Listed
 from gm.rules.board import Board
-from gm.scenario.importing.draft import RETREATS_CURE, Listed
 
 CENTERS = r"(?:supply[ -]?)?cent(?:er|re)s?|s\.?c'?s?|dots?|supp"
 _LONGEST_NAME = 7
-_KINDS = {"a": "A", "army": "A", "f": "F", "fleet": "F"}
 _FILLERS = {"the", "an", "and", "at", "in", "has", "owns", "with", "&", "+"}
-_NOBODY = {"unowned", "neutral", "neutrals", "uncontrolled", "nobody"}
 # Builds and removals follow from the lists, and the rest says that there is nothing to list.
 _REMARK = re.compile(
     r"\(\* ?(?:cd|abandoned) ?\*\)|\b(?:builds?|removes?|disbands?) +\d+(?: units?)?\b|(?<![\w-])[+-]\d+\b"
@@ -22,10 +22,15 @@ _REMARK = re.compile(
     re.IGNORECASE,
 )
 _LABEL = rf"(?:{CENTERS}|units?|armies|fleets)"
+_COAST_LETTER = r"(?: ?\( ?[nsew] ?\)| / ?[nsew](?![\w/]))?"
 _PIECE = re.compile(
     rf"(?P<both>= ?\d+ ?\( ?\d+ ?\)(?: ?[+-])?)|(?P<counted>(?<![\w(])\d+ {_LABEL}\b)"
     rf"|(?P<label>\b{_LABEL}\b)|(?P<number>\d+(?:\.0+\b)?(?: total)?)|(?P<cell>[\t|;\"])|(?P<comma>[,:=])"
-    r"|(?P<dash>(?<!\w)[-–—>→]+|[-–—>→]+(?!\w))|(?P<word>[^\s\d|;\",:=()\[\]]+)",
+    rf"|(?P<dash>(?<!\w)[-–—>→]+|[-–—>→]+(?!\w))|(?P<word>[^\s\d|;\",:=()\[\]]+{_COAST_LETTER})",
+    re.IGNORECASE,
+)
+_ORDER_WORD = re.compile(
+    r"\w\)? ?[-–—>→]+ ?\w|\b(?:to|s|supports?|c|convoys?|h|holds?|builds?|removes?|disbands?|waives?)\b",
     re.IGNORECASE,
 )
 
@@ -50,72 +55,91 @@ class ListItem:
     of: Listed | None = None
 
 
-def listed_by(label: str) -> Listed:
+def _listed_by(label: str) -> Listed:
     """Returns what a word such as "Fleets" or "SCs" stands for."""
     starts = {"u": Listed.UNITS, "a": Listed.ARMIES, "f": Listed.FLEETS}
     return starts.get(label[0].lower(), Listed.CENTERS)
 
 
-def read_items(text: str, board: Board) -> list[ListItem]:
-    """Reads every word of a line. Raises ValueError at one that it does not know: nothing is guessed."""
+def read_items(text: str, board: Board, may_start_with_power: bool = True) -> list[ListItem]:
+    """Reads every word of a line. Raises ValueError at one that it does not know: nothing is guessed.
+
+    Where it may not start with a power, "Eng" or "Carthage" is a place.
+    """
     if re.search(r"(?i)\bdislodged\b|(?<!\*)\*[AF] [^*]*$", text):
         raise ValueError(f"a list cannot have dislodged units; {RETREATS_CURE}")
-    items, text = _leading_power(text, board)
+    items, text = _leading_power(text, board) if may_start_with_power else ([], text)
     words: list[str] = []
     dashed = False
-
-    def end_words() -> None:
-        nonlocal dashed
-        for item in _named(words, board):
-            if dashed and item.sort is Sort.PLACE:
-                raise ValueError(f"the dash before {item.typed!r} makes it look like a move or a lost centre")
-            items.append(item)
-            dashed = False
-        words.clear()
-
-    text = _REMARK.sub(",", text)
+    text = _REMARK.sub(lambda remark: remark[0] if remark[0].lower() in board.names else ",", text)
     for piece in _pieces_of(board).finditer(text):
-        if piece.lastgroup in ("name", "word") or (
-            piece.lastgroup == "label" and _is_coast(piece[0], words, board)
-        ):
+        sort = piece.lastgroup
+        if sort in ("name", "word") or (sort == "label" and _is_coast(piece[0], words, board)):
             words.append(piece[0])
             continue
-        end_words()
-        numbers = re.findall(r"\d+", piece[0])
-        match piece.lastgroup:
-            case "both":
-                items.append(ListItem(Sort.NUMBER, numbers[0], of=Listed.CENTERS))
-            case "counted" if (
-                items and items[-1].sort is Sort.LABEL and re.match(r":? +\d", text[piece.end() :])
-            ):
-                # In "Centres 4 Units 3", each number follows its label.
-                of = listed_by(piece[0].partition(" ")[2])
-                items += [ListItem(Sort.NUMBER, numbers[0]), ListItem(Sort.LABEL, of=of)]
-            case "counted":
-                of = listed_by(piece[0].partition(" ")[2])
-                items.append(ListItem(Sort.NUMBER, numbers[0], of=of))
-            case "label":
-                items.append(ListItem(Sort.LABEL, of=listed_by(piece[0])))
-            case "number":
-                items.append(ListItem(Sort.NUMBER, numbers[0]))
-            case "cell":
-                items.append(ListItem(Sort.CELL))
-        follows_a_name = not items or items[-1].sort is not Sort.PLACE
+        items += _read_words(words, board, dashed)
+        items += _read_mark(piece, follows_label=bool(items) and items[-1].sort is Sort.LABEL)
+        follows_place = bool(items) and items[-1].sort is Sort.PLACE
         is_tight = text[piece.end() : piece.end() + 1].isalpha()
-        dashed = piece.lastgroup == "dash" and (is_tight or not follows_a_name)
-    end_words()
+        words, dashed = [], sort == "dash" and (is_tight or follows_place)
+    return items + _read_words(words, board, dashed)
+
+
+def looks_like_order(line: str, board: Board) -> bool:
+    """Whether a line has a place and a word of command in one of its parts, and cannot be read as a list."""
+    for part in re.split(r"[,;\t]", line.rpartition(":")[2]):
+        words = re.findall(r"\w+", part)
+        if _ORDER_WORD.search(part) and any(read_place(word, board) or word == "waive" for word in words):
+            try:
+                read_items(part, board)
+            except ValueError:
+                return True
+    return False
+
+
+def _read_words(words: list[str], board: Board, after_dash: bool) -> list[ListItem]:
+    items = list(_named(words, board))
+    if after_dash and items and items[0].sort is Sort.PLACE:
+        raise ValueError(f"the dash before {items[0].typed!r} makes it look like a move or a lost centre")
     return items
+
+
+def _read_mark(piece: re.Match[str], follows_label: bool) -> list[ListItem]:
+    """Reads a piece that is no name: a count, a label or a break."""
+    number = "".join(re.findall(r"\d+", piece[0])[:1])
+    match piece.lastgroup:
+        case "both":
+            return [ListItem(Sort.NUMBER, number, of=Listed.CENTERS)]
+        case "counted":
+            of = _listed_by(piece[0].partition(" ")[2])
+            if follows_label and re.match(r":? +\d", piece.string[piece.end() :]):
+                # In "Centres 4 Units 3", each number follows its label.
+                return [ListItem(Sort.NUMBER, number), ListItem(Sort.LABEL, of=of)]
+            return [ListItem(Sort.NUMBER, number, of=of)]
+        case "label":
+            return [ListItem(Sort.LABEL, of=_listed_by(piece[0]))]
+        case "number":
+            return [ListItem(Sort.NUMBER, number)]
+        case "cell":
+            return [ListItem(Sort.CELL)]
+    return []
 
 
 @cache
 def _pieces_of(board: Board) -> re.Pattern[str]:
-    """Returns the pattern of a line's pieces, in which a place's name keeps its digits: "a1", "Area 1"."""
-    names = {*board.names, *board.names.values(), *board.short_names.values()}
-    with_digits = sorted((each for each in names if re.search(r"\d", each)), key=len, reverse=True)
-    if not with_digits:
+    """Returns the pattern of a line's pieces. A name with a digit, a bracket or a label in it stays whole."""
+    phrases = (phrase for phrase, token in lexicon_of(board).phrases.items() if token.provinces)
+    names = {*board.names, *board.names.values(), *board.short_names.values(), *phrases}
+    odd = sorted(
+        (each for each in names if re.search(rf"(?i)[\d(]|\b{_LABEL}\b", each)), key=len, reverse=True
+    )
+    if not odd:
         return _PIECE
+    spaced = (
+        re.sub(r"(?:\\ )?(\\[()])(?:\\ )?", r" ?\1 ?", re.escape(each)).removesuffix(" ?") for each in odd
+    )
     return re.compile(
-        rf"(?P<name>\b(?:{'|'.join(map(re.escape, with_digits))})(?!\w))|{_PIECE.pattern}", _PIECE.flags
+        rf"(?P<name>\b(?:{'|'.join(spaced)})(?!\w){_COAST_LETTER})|{_PIECE.pattern}", _PIECE.flags
     )
 
 
@@ -136,7 +160,7 @@ def _leading_power(text: str, board: Board) -> tuple[list[ListItem], str]:
     if not found[3] and _goes_on_as_place(found[1], text[found.end(1) :], board):
         return [], text
     aside = found[2] or ""
-    if re.match(r"(?i)(?:a|f|army|fleet) ", aside) or any(
+    if re.match(f"(?i){KIND} ", aside) or any(
         read_place(each, board) for each in [*aside.split(","), *aside.split()]
     ):
         return [ListItem(Sort.POWER, power)], text[found.end(1) :]
@@ -152,9 +176,9 @@ def _named(typed: list[str], board: Board) -> Iterator[ListItem]:
     words = [word for each in typed if (word := each.strip("*•_'").lstrip("+.")).strip("./")]
     while words:
         word, length = words[0].lower().rstrip("."), 1
-        if word in _KINDS:
-            yield ListItem(Sort.KIND, _KINDS[word], words[0].rstrip("."))
-        elif word in _NOBODY:
+        if word in KINDS:
+            yield ListItem(Sort.KIND, KINDS[word], words[0].rstrip("."))
+        elif word in NO_OWNER and word not in board.names:
             yield ListItem(Sort.NOBODY)
         elif word not in _FILLERS or _is_place_here(words, board):
             item, length = _name(words, board)

@@ -1,19 +1,19 @@
 """A spreadsheet with a row of headings: a row for each power, unit or centre, or a column for each power."""
 
-import csv
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from gm.notation.names import read_place, read_power
+from gm.positions.building import NO_OWNER
+from gm.positions.reading.draft import DraftPosition, Listed
+from gm.positions.reading.entries import NOBODY, Entries
+from gm.positions.reading.items import CENTERS, Sort, read_items
+from gm.positions.reading.titles import heading_of, note_phase
+from gm.positions.spreadsheet import DELIMITERS, heading_words, read_row
 from gm.rules.board import Board
-from gm.rules.phase import Phase
 from gm.rules.units import Power
-from gm.scenario.importing.draft import DraftPosition, Listed
-from gm.scenario.importing.entries import NOBODY, Entries
-from gm.scenario.importing.items import CENTERS, Sort, read_items
-from gm.scenario.importing.titles import heading_of, note_phase
 
 
 class _Holds(Enum):
@@ -52,19 +52,10 @@ class Header:
     """If each power has a column: whose each is."""
 
 
-def split_row(text: str, delimiter: str) -> list[str]:
-    """Splits a row into cells. Raises ValueError."""
-    try:
-        row = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])
-    except csv.Error as error:
-        raise ValueError(error) from None
-    return [" ".join(cell.replace("\n", ", ").split()) for cell in row]
-
-
 def read_header(line: str, board: Board) -> Header | None:
     """Reads a row of headings, or returns None if the line is not one."""
-    for delimiter in (each for each in "\t;|," if each in line):
-        names = split_row(line, delimiter)
+    for delimiter in (each for each in DELIMITERS if each in line):
+        names = read_row(line, delimiter).cells
         words = (word for each in names if not _power(each, board) for word in each.split())
         if any(read_place(word, board) for word in words if not _power(word, board)):
             continue
@@ -86,7 +77,7 @@ def _power(name: str, board: Board) -> Power | None:
 
 
 def _column(name: str) -> _Holds | Listed:
-    words = " ".join(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+    words = " ".join(re.findall(r"[a-z]+", heading_words(name)))
     return next((each for each, form in _COLUMNS.items() if re.fullmatch(form, words)), _Holds.UNKNOWN)
 
 
@@ -96,14 +87,12 @@ class Sheet:
 
     draft: DraftPosition
     header: Header
-    first: Phase
     heading: Listed | None = None
     power: Power | None = None
     """That of the row above, for a row that leaves it blank."""
 
-    def read_row(self, line: int, text: str) -> None:
-        """Raises ValueError."""
-        cells = split_row(text, self.header.delimiter)
+    def read_row(self, line: int, cells: list[str]) -> None:
+        """Puts one row into the draft. Raises ValueError."""
         if self.header.powers:
             self._read_across(line, cells)
             return
@@ -112,10 +101,10 @@ class Sheet:
         row = [*zip(columns, cells + [""] * (len(self.header.columns) - len(cells)), strict=False)]
         for n, (column, cell) in enumerate(row):
             if cell and column in (_Holds.OTHER, _Holds.UNKNOWN):
-                self._leave_out(n, cell)
+                self._leave_out(line, n, cell)
         phase = " ".join(cell for column, cell in row if column is _Holds.PHASE and cell)
-        if phase and not note_phase(self.draft, line, phase, self.first):
-            raise ValueError(f"{phase!r} is not a phase, such as Fall {self.first.year + 3}")
+        if phase and not note_phase(self.draft, line, phase):
+            raise ValueError(f"{phase!r} is not a phase, such as Fall {self.draft.first.year + 3}")
         # Two tables may stand side by side, each with its own column of powers.
         starts = [n for n, (column, _) in enumerate(row) if column is _Holds.POWER][1:]
         if starts and row[0][0] is not _Holds.POWER and columns[starts[0] - 1] is not _Holds.UNKNOWN:
@@ -156,31 +145,29 @@ class Sheet:
                 self.power = power
                 self._enter(line, cell, self.heading)
             elif cell:
-                self._leave_out(n, cell)
+                self._leave_out(line, n, cell)
 
     def _owner(self, name: str) -> Power:
-        if re.fullmatch(r"[-–—]|none|nobody|neutral|unowned", name, re.IGNORECASE):
+        if name in ("-", "–", "—") or name.lower() in NO_OWNER:
             return NOBODY
-        return self.draft.setup.power(re.sub(r"\(.*\)", "", name).strip())
+        return self.draft.power(re.sub(r"\(.*\)", "", name).strip())
 
     def _enter(self, line: int, text: str, listed: Listed | None) -> None:
-        # The comma keeps "Eng" from being taken for a power.
-        items = read_items(f",{text}", self.draft.setup.board)
+        items = read_items(text, self.draft.board, may_start_with_power=False)
         for other in (each for each in items if each.sort is Sort.POWER and each.value != self.power):
             if self.power:
                 raise ValueError(f"{text!r} names {other.value}, where the table says {self.power}")
         Entries(self.draft, self.power, listed).enter(line, items)
 
-    def _leave_out(self, n: int, cell: str) -> None:
+    def _leave_out(self, line: int, n: int, cell: str) -> None:
         """Notes that a column is not used. One that may hold part of the position is refused."""
         name = self.header.names[n] if n < len(self.header.names) else ""
         column = f"column {n + 1}" + (f" ({name})" if name else "")
         if not name or self.header.columns[n] is not _Holds.OTHER:
             try:
-                items = read_items(f",{cell}", self.draft.setup.board)
+                items = read_items(cell, self.draft.board, may_start_with_power=False)
             except ValueError:
                 items = []
             if any(each.sort is Sort.PLACE for each in items):
                 raise ValueError(f"{cell!r} is in {column}; head that column Units or Centres, or remove it")
-        if (note := f"The file's {column} was not used.") not in self.draft.notes:
-            self.draft.notes.append(note)
+        self.draft.leave_out(line, cell, f"The file's {column} was not used.")

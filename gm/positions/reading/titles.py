@@ -1,11 +1,11 @@
-"""The lines around a pasted list: its headings, the phase, and a judge's own remarks."""
+"""The lines around a list: its headings, the phase, and a judge's own remarks."""
 
 import re
 
 from gm.notation.names import read_phase
-from gm.rules.phase import Phase, Step
-from gm.scenario.importing.draft import DraftPosition, Listed
-from gm.scenario.importing.items import CENTERS
+from gm.positions.reading.draft import DraftPosition, Listed
+from gm.positions.reading.items import CENTERS
+from gm.rules.phase import Step
 
 _HEADINGS = {
     Listed.CENTERS: rf"(?:ownership of |current |owned )?(?:{CENTERS})(?: ownership| chart| counts?| owned)?",
@@ -36,16 +36,16 @@ def is_remark(line: str) -> bool:
     return bool(_REMARK.match(line.strip('\t ,;|"')) or re.fullmatch(r"[\W\d]*totals?[\W\d]*", line.lower()))
 
 
-def note_phase(draft: DraftPosition, number: int, line: str, near: Phase) -> bool:
+def note_phase(draft: DraftPosition, number: int, line: str) -> bool:
     """Notes the phase that a line names, and returns whether it names one.
 
     "Results for Fall 1903" and "After Fall 1903" stand for the phase that follows.
     """
     line = " ".join(line.split())
-    phase, named = read_phase(line.strip(' ,;|"'), near), _PHASE.findall(line)
+    phase, named = read_phase(line.strip(' ,;|"'), draft.first), _PHASE.findall(line)
     if not phase and named:
         stage = _STAGE.search(line)
-        phase = read_phase(f"{named[-1].replace(',', ' ')} {stage[0] if stage else ''}", near)
+        phase = read_phase(f"{named[-1].replace(',', ' ')} {stage[0] if stage else ''}", draft.first)
     if not phase:
         return False
     if re.search(r"\bnext (?:phase|season|turn)\b", line, re.IGNORECASE):

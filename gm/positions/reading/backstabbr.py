@@ -4,9 +4,8 @@ import json
 import re
 from typing import Any
 
-from gm.rules.phase import Phase
-from gm.scenario.importing.draft import DraftPosition
-from gm.scenario.importing.titles import note_phase
+from gm.positions.reading.draft import DraftPosition, at_line
+from gm.positions.reading.titles import note_phase
 
 _UNITS, _CENTERS = "var unitsByPlayer = ", "var territories = "
 _SEASON = re.compile(r"""id=["']history_current_season["'][^>]*>(.{0,300}?)</a>""", re.DOTALL)
@@ -16,20 +15,20 @@ def is_backstabbr(text: str) -> bool:
     return _UNITS in text
 
 
-def read_backstabbr(draft: DraftPosition, text: str, first: Phase) -> None:
+def read_backstabbr(draft: DraftPosition, text: str) -> None:
     """Reads the page's units, centres and season into the draft. Raises UserError."""
     if season := _SEASON.search(text):
-        note_phase(draft, _line(text, season.start()), re.sub(r"<[^>]*>", " ", season[1]), first)
+        note_phase(draft, _line(text, season.start()), re.sub(r"<[^>]*>", " ", season[1]))
     line = _line(text, text.index(_UNITS))
-    with draft.at(line):
+    with at_line(draft.source, line):
         for name, units in _object(_value(text, _UNITS)).items():
             for place, unit in _object(units).items():
                 kind, coast = (unit.get("type"), unit.get("coast")) if isinstance(unit, dict) else (unit, "")
-                draft.add_unit(line, draft.setup.power(name), f"{kind} {place} {coast or ''}".strip())
+                draft.add_unit_at(line, draft.power(name), f"{kind} {place} {coast or ''}".strip())
     if _CENTERS in text:
-        with draft.at(_line(text, text.index(_CENTERS))):
+        with at_line(draft.source, _line(text, text.index(_CENTERS))):
             for place, name in _object(_value(text, _CENTERS)).items():
-                draft.setup.add_center(draft.setup.power(str(name)), place)
+                draft.add_center(draft.power(str(name)), place)
     draft.notes.append("This is a Backstabbr page. Its units and centres were read, and no orders.")
 
 

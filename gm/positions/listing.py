@@ -1,14 +1,17 @@
-"""A position in the notation of scenario files: sorted lists by power, without the powers that have none."""
+"""A position as sorted lists by power, without the powers that have none."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+from gm.notation.writing import write_place, write_unit
+from gm.rules.board import Board
 from gm.rules.phase import Step
 from gm.rules.position import Position
 from gm.rules.units import Power, Province, Unit
 
 
 def list_position(position: Position) -> dict[str, dict[Power, list[str]]]:
+    """Lists the units, the dislodged and the centres, in the notation of scenario files."""
     return {
         "units": list_units(position.units.values()),
         "dislodged": list_units(each.unit for each in position.dislodged),
@@ -17,11 +20,20 @@ def list_position(position: Position) -> dict[str, dict[Power, list[str]]]:
 
 
 def list_units(units: Iterable[Unit]) -> dict[Power, list[str]]:
-    return by_power([(unit.power, str(unit)) for unit in units])
+    return _by_power([(unit.power, str(unit)) for unit in units])
 
 
 def list_centers(centers: Mapping[Province, Power]) -> dict[Power, list[str]]:
-    return by_power([(power, center) for center, power in centers.items()])
+    return _by_power([(power, center) for center, power in centers.items()])
+
+
+def write_units(units: Iterable[Unit], board: Board) -> dict[Power, list[str]]:
+    """Lists units as the judge writes them for a person."""
+    return _by_power([(unit.power, write_unit(unit, board)) for unit in units])
+
+
+def write_centers(centers: Mapping[Province, Power], board: Board) -> dict[Power, list[str]]:
+    return _by_power([(power, write_place(center, board)) for center, power in centers.items()])
 
 
 def owners(position: Position) -> Mapping[Province, Power]:
@@ -34,7 +46,7 @@ def owners(position: Position) -> Mapping[Province, Power]:
     return position.centers
 
 
-def by_power(items: list[tuple[Power, str]]) -> dict[Power, list[str]]:
+def _by_power(items: list[tuple[Power, str]]) -> dict[Power, list[str]]:
     lists: defaultdict[Power, list[str]] = defaultdict(list)
     for power, item in items:
         lists[power].append(item)

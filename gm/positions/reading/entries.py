@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from gm.rules.units import Power
-from gm.scenario.importing.draft import Count, DraftPosition, Listed
-from gm.scenario.importing.items import ListItem, Sort
+from gm.positions.reading.draft import KIND_LISTED, Count, DraftPosition, Listed
+from gm.positions.reading.items import ListItem, Sort
+from gm.rules.units import Power, province_of
 
 NOBODY = ""
 """In place of a power: the owner of the neutral centres."""
-_KINDS: dict[Listed | None, str] = {Listed.ARMIES: "A", Listed.FLEETS: "F"}
 _OWNERS = (Sort.POWER, Sort.NOBODY)
 
 
@@ -25,7 +24,7 @@ class Entries:
     """Such as "Centres:" after a power's name. It lasts until the next power."""
 
     def enter(self, line: int, items: Sequence[ListItem]) -> None:
-        """Raises ValueError."""
+        """Puts one line's items into the draft. Raises ValueError."""
         owners = [each for each in items if each.sort in _OWNERS]
         if len(owners) == 1:
             items = [*owners, *(each for each in items if each.sort not in _OWNERS)]
@@ -54,9 +53,9 @@ class Entries:
                     kind = item
                 case Sort.NUMBER:
                     self._count(line, item, item.of or last or listed or _first_listed(items[n:]))
-                case Sort.PLACE if kind or listed in _KINDS:
-                    self._add_unit(line, f"{kind.typed if kind else _KINDS[listed]} {item.typed}")
-                    kind, among_units, last = None, True, listed if listed in _KINDS else Listed.UNITS
+                case Sort.PLACE if kind or listed in KIND_LISTED:
+                    self._add_unit(line, f"{kind.typed if kind else KIND_LISTED[listed]} {item.typed}")
+                    kind, among_units, last = None, True, listed if listed in KIND_LISTED else Listed.UNITS
                 case Sort.PLACE if listed is Listed.UNITS or (among_units and not listed):
                     raise ValueError(
                         f"{item.typed!r} is not a unit; write A or F before it, or Centres: if it is a centre"
@@ -69,26 +68,28 @@ class Entries:
 
     def _owner(self, typed: str) -> Power:
         if self.power is None:
-            example = self.draft.setup.board.powers[0]
+            example = self.draft.board.powers[0]
             raise ValueError(f'whose is {typed!r}? Start with a power, as in "{example}:"')
         return self.power
 
     def _add_unit(self, line: int, text: str) -> None:
         if self._owner(text) == NOBODY:
             raise ValueError(f"{text!r} needs a power: no unit is neutral")
-        self.draft.add_unit(line, self._owner(text), text)
+        self.draft.add_unit_at(line, self._owner(text), text)
 
     def _add_center(self, line: int, item: ListItem) -> None:
         if self._owner(item.typed) == NOBODY:
-            self.draft.add_unowned(line, item.value)
+            self.draft.unowned[province_of(item.value)] = line
         else:
-            self.draft.setup.add_center(self._owner(item.typed), item.value)
+            self.draft.add_center(self._owner(item.typed), item.value)
 
     def _count(self, line: int, item: ListItem, of: Listed | None) -> None:
         power = self._owner(item.value)
-        if power != NOBODY and of is None:
-            self.draft.notes.append(f"The number {item.value} on line {line} was not used.")
-        elif power != NOBODY and of:
+        if power == NOBODY:
+            return
+        if of is None:
+            self.draft.leave_out(line, item.value, f"The number {item.value} on line {line} was not used.")
+        else:
             self.draft.counts.append(Count(line, power, of, int(item.value)))
 
 

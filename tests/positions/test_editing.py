@@ -5,9 +5,9 @@ import json
 import pytest
 
 from gm.letters.split import split_letter
+from gm.positions.editing import BadEdit, make_edit, split_edits
 from gm.rules.adjudicator import adjudicate
 from gm.rules.orders import Move, Support
-from gm.scenario.edits import BadEdit, make_edit, split_edits
 from tests.club import BOARD, position
 from tests.scenario.running import answer_lines
 

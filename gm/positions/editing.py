@@ -5,22 +5,20 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from gm.game.editing import Edit
-from gm.notation.names import leading_power, read_place, read_power
+from gm.notation.names import leading_power, read_power
 from gm.notation.samples import samples_of
+from gm.positions.building import KINDS, NO_OWNER, Builder, find_place, unknown_place
 from gm.rules.legality import open_retreats
 from gm.rules.movement import closed_by_moves
 from gm.rules.phase import Step
 from gm.rules.position import Dislodgement, Outcome, Position
 from gm.rules.units import Kind, Place, Power, Province, Unit, province_of
-from gm.scenario.scenario import Setup
 
 MOST_EDITS = 200
 _MOST_WORDS = 20
 _VERB = r"(?:add|remove|move|cent(?:er|re))\b"
 _BREAK = re.compile(rf"[,;\n]|(?:\band\s+)?(?:\bedit\b:?|(?=\b{_VERB}))", re.IGNORECASE)
-_KINDS = {"a": Kind.ARMY, "army": Kind.ARMY, "f": Kind.FLEET, "fleet": Kind.FLEET}
 _ADD, _MOVE, _CENTER = "add {power} {new_unit}", "move {place} {next_place}", "center {center} {power}"
-_NOBODY = ("none", "nobody", "neutral")
 
 
 class BadEdit(ValueError):
@@ -50,9 +48,9 @@ def make_edit(position: Position, lines: Iterable[str], moves: Outcome | None = 
             written.append(editor.make(line))
         except ValueError as error:
             raise BadEdit(line, str(error)) from None
-    units = editor.setup.units
+    units = editor.builder.units
     dislodged = tuple(_with_options(each, position, units, moves) for each in editor.dislodged)
-    after = replace(position, units=units, centers=editor.setup.centers, dislodged=dislodged)
+    after = replace(position, units=units, centers=editor.builder.centers, dislodged=dislodged)
     if after.winner and after.phase.step is Step.WINTER:
         count = after.counts[after.winner]
         raise BadEdit(
@@ -68,8 +66,7 @@ class _Editor:
 
     def __init__(self, position: Position) -> None:
         self.board, self.dislodged = position.board, list(position.dislodged)
-        self.setup = Setup(position.board)
-        self.setup.units, self.setup.centers = dict(position.units), dict(position.centers)
+        self.builder = Builder(position.board, dict(position.units), dict(position.centers))
 
     def make(self, line: str) -> str:
         verb, *words = re.sub(r"\s*(?:-+>|→)\s*|\s[-–]\s", " to ", line).replace(":", " ").split() or [""]
@@ -89,8 +86,8 @@ class _Editor:
 
     def _add(self, words: list[str]) -> str:
         for power, (kind, *place) in _splits(words):
-            if kind.lower() in _KINDS and place:
-                unit = self._put(self.setup.power(power), _KINDS[kind.lower()], _name(place))
+            if kind.lower() in KINDS and place:
+                unit = self._put(self.builder.power(power), KINDS[kind.lower()], _name(place))
                 return f"add {unit.power} {unit}"
         raise self._hint(f"name the power, A or F, and the place, as in {_ADD}")
 
@@ -105,7 +102,7 @@ class _Editor:
                 unit, named = self._lift(origin.split())
                 return f"move {named} to {self._put(unit.power, unit.kind, _name(to)).place}"
         if len(words) == 2:
-            raise _unknown(words[1:] if self._place(words[:1]) else words[:1])
+            raise unknown_place(words[1] if self._place(words[:1]) else words[0])
         raise self._hint(f"name two places on the board, as in {_MOVE}")
 
     def _center(self, words: list[str]) -> str:
@@ -117,46 +114,38 @@ class _Editor:
             ((place, _name(rest)) for place, rest in reversed([*_splits(words)]) if self._place([place])),
             (_name(words[:-1]), words[-1]),
         )
-        if not (found := self._place([place])):
-            raise _unknown([place])
-        center = province_of(found)
-        if center not in self.board.centers:
-            raise ValueError(f"{self.board.names[center]} is not a supply centre")
-        self.setup.centers.pop(center, None)
-        if owner.lower() not in _NOBODY:
-            self.setup.centers[center] = self.setup.power(owner)
-        return f"center {center} {self.setup.centers.get(center, 'none')}"
+        center = self.builder.center(place)
+        self.builder.centers.pop(center, None)
+        if owner.lower() not in NO_OWNER:
+            self.builder.centers[center] = self.builder.power(owner)
+        return f"center {center} {self.builder.centers.get(center, 'none')}"
 
     def _put(self, power: Power, kind: Kind, place: str) -> Unit:
-        found, text = self._place([place]), f"{kind} {place}"
-        if found is None:
-            raise _unknown([place])
-        try:
-            self.setup.add_unit(power, text)
-        except ValueError as error:
-            raise ValueError(str(error).removeprefix(f"{text!r}: ")) from None
-        return self.setup.units[province_of(found)]
+        unit = self.builder.unit(power, f"{kind} {place}")
+        self.builder.put(unit)
+        return unit
 
     def _lift(self, words: list[str]) -> tuple[Unit, str]:
         """Takes a unit off the board, and returns it with its name. Of two in a place, the standing one."""
         described = self._describe(words)
         if described is None:
-            raise _unknown(words)
+            raise unknown_place(_name(words))
         at, only_dislodged, power, kind = described
 
         def fits(unit: Unit) -> bool:
             return unit.province == at and power in (None, unit.power) and kind in (None, unit.kind)
 
-        standing = self.setup.units.get(at)
+        standing = self.builder.units.get(at)
         if standing and fits(standing) and not only_dislodged:
-            return self.setup.units.pop(at), at
+            return self.builder.units.pop(at), at
         for each in (each for each in self.dislodged if fits(each.unit)):
             self.dislodged.remove(each)
             return each.unit, f"dislodged {at}"
         if standing and not only_dislodged:
             found = f"{standing.power}'s {standing.kind.name.lower()}"
             raise ValueError(f"the unit in {self.board.names[at]} is {found}")
-        raise ValueError(f"there is no {'dislodged ' * only_dislodged}unit in {self.board.names[at]}")
+        missing = "dislodged unit" if only_dislodged else "unit"
+        raise ValueError(f"there is no {missing} in {self.board.names[at]}")
 
     def _describe(self, words: list[str]) -> tuple[Province, bool, Power | None, Kind | None] | None:
         """Reads a unit's place, and whatever comes before it of "dislodged", its power and its kind."""
@@ -170,24 +159,20 @@ class _Editor:
             word, *words = words
             if word.lower() == "dislodged":
                 dislodged = True
-            elif word.lower() in _KINDS:
-                kind = _KINDS[word.lower()]
+            elif word.lower() in KINDS:
+                kind = KINDS[word.lower()]
             elif word.lower() != "the" and not (power := read_power(word, self.board)):
                 break
         return None
 
     def _place(self, words: list[str]) -> Place | None:
-        text = _name(words)
-        return text if text in self.board.names else read_place(text, self.board)
+        return find_place(_name(words), self.board)
 
 
 def _name(words: list[str]) -> str:
     """Joins the words of a name, without an "in" or a "to" before it."""
-    return " ".join(words[len(words) > 1 and words[0].lower() in ("in", "at", "from", "to") :])
-
-
-def _unknown(words: list[str]) -> ValueError:
-    return ValueError(f"{_name(words)!r} is not the name of one place on the board")
+    has_preposition = len(words) > 1 and words[0].lower() in ("in", "at", "from", "to")
+    return " ".join(words[1:] if has_preposition else words)
 
 
 def _splits(words: list[str]) -> Iterator[tuple[str, list[str]]]:

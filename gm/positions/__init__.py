@@ -1,0 +1,1 @@
+"""Positions: building, editing, listing and reading them."""

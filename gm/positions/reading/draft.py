@@ -1,0 +1,137 @@
+"""A position while a file is being read, and the checks on the whole of it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from gm.errors import UserError
+from gm.positions.building import Builder
+from gm.rules.phase import Phase, Stage, Step
+from gm.rules.position import Position
+from gm.rules.units import Kind, Power, Province
+
+RETREATS_CURE = (
+    "give the position before the moves, with their orders under the heading Orders, "
+    "or the position after the retreats"
+)
+
+
+class Listed(StrEnum):
+    """What a heading, a label or a column says that it lists."""
+
+    UNITS = "units"
+    ARMIES = "armies"
+    FLEETS = "fleets"
+    CENTERS = "centres"
+
+
+KIND_LISTED: dict[Listed | None, Kind] = {Listed.ARMIES: Kind.ARMY, Listed.FLEETS: Kind.FLEET}
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    """A number that the file gives beside a list, and which the list must match."""
+
+    line: int
+    power: Power
+    of: Listed
+    number: int
+
+
+def refusal(source: str, line: int | None, cause: object) -> UserError:
+    return UserError(f"{source}{f', line {line}' if line else ''}: {cause}.")
+
+
+@contextmanager
+def at_line(source: str, line: int) -> Iterator[None]:
+    """Turns a ValueError into a refusal that names the file and the line."""
+    try:
+        yield
+    except ValueError as error:
+        raise refusal(source, line, error) from None
+
+
+@dataclass(slots=True, kw_only=True)
+class DraftPosition(Builder):
+    """What has been read so far."""
+
+    source: str
+    first: Phase
+    """The game's first phase."""
+    notes: list[str] = field(default_factory=list)
+    """All that was assumed or left out, in words for the GM."""
+    doubts: dict[int, str] = field(default_factory=dict)
+    """By line: why a reader that can show no notes must refuse it."""
+    counts: list[Count] = field(default_factory=list)
+    phases: dict[int, Phase] = field(default_factory=dict)
+    """The phases that the file names, by line."""
+    next_phase: Phase | None = None
+    """The phase that it calls the next one, which settles the matter."""
+    unit_lines: dict[Province, int] = field(default_factory=dict)
+    unowned: dict[Province, int] = field(default_factory=dict)
+
+    def error(self, line: int | None, cause: object) -> UserError:
+        return refusal(self.source, line, cause)
+
+    def add_unit_at(self, line: int, power: Power, text: str) -> None:
+        self.unit_lines[self.add_unit(power, text).province] = line
+
+    def leave_out(self, line: int, text: str, note: str) -> None:
+        """Notes that some text of a line was not used."""
+        self.doubts.setdefault(line, f"{text!r} is not a power, a unit or the name of one place")
+        if note not in self.notes:
+            self.notes.append(note)
+
+    def phase(self) -> Phase:
+        """Returns the phase to be played, which is the first if the file names none. Raises UserError."""
+        if not self.phases:
+            self.notes.append(
+                f"The file names no phase, so play begins in {self.first}. "
+                f'For another, put a line such as "Fall {self.first.year + 3}" at the top.'
+            )
+            return self.first
+        phase = self.next_phase or next(iter(self.phases.values()))
+        for line, other in self.phases.items():
+            if other != phase and not self.next_phase:
+                raise self.error(
+                    line, f"this says {other}, and an earlier line {phase}; keep only the phase to be played"
+                )
+        return phase
+
+    def check_lists(self) -> None:
+        """Raises UserError if the lists differ from their counts, or from the list of unowned centres."""
+        for center, line in self.unowned.items():
+            if center in self.centers:
+                raise self.error(
+                    line, f"{self.board.names[center]} belongs to {self.centers[center]} already"
+                )
+        for count in self.counts:
+            found = self._counted(count)
+            if found != count.number:
+                raise self.error(
+                    count.line,
+                    f"the count of {count.power}'s {count.of} is {count.number}, but the file lists {found}",
+                )
+
+    def position(self, phase: Phase) -> Position:
+        """Returns the position, once it agrees with all else that the file says. Raises UserError."""
+        board = self.board
+        if phase.stage is Stage.RETREAT:
+            line = next((line for line, each in self.phases.items() if each == phase), None)
+            raise self.error(line, f"a list cannot show who may retreat where in {phase}; {RETREATS_CURE}")
+        self.check_lists()
+        for at, unit in self.units.items():
+            if phase.step is Step.WINTER and at in board.centers and self.centers.get(at) != unit.power:
+                raise self.error(
+                    self.unit_lines.get(at),
+                    f"{unit.power} has a unit in {board.names[at]} in {phase}, so it must own that centre; "
+                    "list the centres as the Fall left them",
+                )
+        return Position(board, phase, self.units, self.centers)
+
+    def _counted(self, count: Count) -> int:
+        if count.of is Listed.CENTERS:
+            return list(self.centers.values()).count(count.power)
+        kind = KIND_LISTED.get(count.of)
+        return sum(unit.power == count.power and kind in (None, unit.kind) for unit in self.units.values())
