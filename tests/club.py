@@ -151,8 +151,13 @@ class Club:
 
     # The GM
 
-    def start(self, name="test", players=POWERS, at=None, computers=(), **options):
-        """Make a game and send its welcomes. `players` may give addresses; `at` is a first position."""
+    def start(self, *arguments, **options):
+        """Make a game as `create` does, and send its welcomes."""
+        self.create(*arguments, **options)
+        return self.run()
+
+    def create(self, name="test", players=POWERS, at=None, computers=(), **options):
+        """Make a game. `players` may give addresses; `at` is a first position."""
         self.name = name
         addresses = players if isinstance(players, dict) else {power: address(power) for power in players}
         entrants = [Entrant(each, power) for power, each in addresses.items()]
@@ -160,7 +165,6 @@ class Club:
         with opening, self.office.database.writing() as session:
             settings = game_settings(self.office, options)
             create_game(self.office, session, name, settings, entrants, "a test", computers=computers)
-        return self.run()
 
     def gm(self, *arguments, status=0):
         """Run a command of the command line, and return what it printed."""

@@ -1,4 +1,5 @@
 import gc
+from contextlib import closing
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -8,6 +9,7 @@ from gm.store.migrate import migrate
 from tests.caches import shared_headers, shared_statements
 from tests.club import START, Club
 from tests.postgres import postgres
+from tests.snapshot import Snapshot
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -62,10 +64,16 @@ def club(clubs):
     return clubs()
 
 
+@pytest.fixture(scope="session")
+def begun_game(tmp_path_factory, empty_database):
+    with closing(Club(tmp_path_factory.mktemp("begun"), empty_database)) as club:
+        return Snapshot(club)
+
+
 @pytest.fixture
-def game(club):
+def game(club, begun_game):
     """An open game of seven, at its start."""
-    club.start()
+    begun_game.copy_into(club)
     return club
 
 

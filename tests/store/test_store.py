@@ -47,6 +47,12 @@ def club(request, clubs, tmp_path, monkeypatch):
     return clubs(database={"url": request.getfixturevalue("new_postgres_database")()})
 
 
+@pytest.fixture
+def game(club):
+    club.start()
+    return club
+
+
 def test_the_migrations_make_the_tables_that_the_code_expects(club):
     with club.office.database.engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []

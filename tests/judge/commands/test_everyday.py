@@ -55,24 +55,21 @@ def test_questions_about_the_game_are_answered_and_trouble_nobody(club):
     assert club.orders("France") == ["A par - bur"]
 
 
-def test_two_questions_beside_orders_are_both_answered(club):
-    club.start()
-    (reply,) = club.send("France", "A Par - Bur. When is the deadline, and where can Brest go?\nA Mar H")
+def test_two_questions_beside_orders_are_both_answered(game):
+    (reply,) = game.send("France", "A Par - Bur. When is the deadline, and where can Brest go?\nA Mar H")
     assert "in 3 days" in reply and "Your fleet in Brest can move to" in reply
-    assert len(club.orders("France")) == 2
+    assert len(game.orders("France")) == 2
 
 
-def test_a_question_that_may_be_an_order_is_answered_and_offered(club):
-    club.start()
-    (reply,) = club.send("France", "Can Paris move to Burgundy?")
+def test_a_question_that_may_be_an_order_is_answered_and_offered(game):
+    (reply,) = game.send("France", "Can Paris move to Burgundy?")
     assert "Yes, your army in Paris can" in reply and "Did you mean to order A Par - Bur?" in reply
-    assert club.orders("France") == []
+    assert game.orders("France") == []
 
 
-def test_a_question_in_the_subject_of_an_empty_letter_is_answered(club):
-    club.start()
-    tag = f"References: {club.last('France').message['Message-ID']}"
-    assert "in 3 days" in club.write("France", "", to=False, subject="When is the deadline?", headers=[tag])
+def test_a_question_in_the_subject_of_an_empty_letter_is_answered(game):
+    tag = f"References: {game.last('France').message['Message-ID']}"
+    assert "in 3 days" in game.write("France", "", to=False, subject="When is the deadline?", headers=[tag])
 
 
 def test_moves_lists_each_unit_and_tells_all_of_a_place(club):
@@ -96,9 +93,8 @@ def test_moves_lists_each_unit_and_tells_all_of_a_place(club):
         "Note change: A Par - Bur",
     ],
 )
-def test_words_that_begin_like_a_command_keep_their_order(club, text):
-    club.start()
-    reply = club.write("France", text)
+def test_words_that_begin_like_a_command_keep_their_order(game, text):
+    reply = game.write("France", text)
     assert "can move to" not in reply and "notebook" not in reply and "A Par - Bur" in reply
 
 
@@ -145,9 +141,8 @@ def test_each_topic_that_the_rules_list_has_a_page_of_its_own(club):
     assert len(pages - {short.text}) == len(topics) > 10
 
 
-def test_a_wish_gets_its_line_and_changes_nothing(club):
-    club.start()
-    before = club.state()
+def test_a_wish_gets_its_line_and_changes_nothing(game):
+    before = game.state()
     for wish, line in {
         "I'm away next week": "  ABSENCE 10 Mar TO 16 Mar",
         "I will be on holiday from 3 July to 7 July.": "  ABSENCE 3 Jul TO 7 Jul",
@@ -160,10 +155,10 @@ def test_a_wish_gets_its_line_and_changes_nothing(club):
         "I surrender to Germany": "  CONCEDE Germany",
         "Send me a postcard": "only for blind games",
     }.items():
-        (reply,) = club.send("France", wish)
+        (reply,) = game.send("France", wish)
         assert line in reply, wish
-    assert club.state() == before
-    assert "10 March" in club.write("France", "ABSENCE 10 Mar TO 16 Mar")
+    assert game.state() == before
+    assert "10 March" in game.write("France", "ABSENCE 10 Mar TO 16 Mar")
 
 
 def test_a_wish_for_press_follows_the_games_rule(club):
@@ -172,24 +167,21 @@ def test_a_wish_for_press_follows_the_games_rule(club):
 
 
 @pytest.mark.parametrize("text", ["Thanks!", "Got it. The weather here is lovely.", "ok", "Good luck, all"])
-def test_thanks_get_no_complaint(club, text):
-    club.start()
-    (reply,) = club.send("France", text)
+def test_thanks_get_no_complaint(game, text):
+    (reply,) = game.send("France", text)
     assert "No order" not in reply and "no orders" not in reply.subject + reply.text
 
 
-def test_chatter_beside_orders_troubles_nobody(club):
-    club.start()
+def test_chatter_beside_orders_troubles_nobody(game):
     text = "Hi GM, how are you?\nThe dog was ill. Please find my orders below.\nA Par H\nIs that OK?"
-    assert recipients(club.send("France", text)) == ["france"]
+    assert recipients(game.send("France", text)) == ["france"]
 
 
-def test_a_newcomer_may_ask_many_questions_in_a_day(club):
-    club.start()
-    with club.match() as match:
+def test_a_newcomer_may_ask_many_questions_in_a_day(game):
+    with game.match() as match:
         places = list(match.board.names.values())[:14]
-    assert all("It borders" in club.write("France", f"What borders {place}?") for place in places)
-    assert not club.mails(GM)[1:]
+    assert all("It borders" in game.write("France", f"What borders {place}?") for place in places)
+    assert not game.mails(GM)[1:]
 
 
 def test_a_notebook_is_private_and_is_not_read_for_orders(club):
@@ -205,26 +197,23 @@ def test_a_notebook_is_private_and_is_not_read_for_orders(club):
     assert "promised" not in club.write("new@example.com", "STATUS")
 
 
-def test_a_notebook_has_a_limit_and_can_be_emptied(club):
-    club.start()
-    club.send("France", "NOTE " + "first " * 3000)
-    assert "holds at most" in club.write("France", "NOTE " + "second " * 1000)
-    assert "is empty" in club.write("France", "CLEAR NOTES")
-    assert "first" not in club.write("France", "STATUS")
+def test_a_notebook_has_a_limit_and_can_be_emptied(game):
+    game.send("France", "NOTE " + "first " * 3000)
+    assert "holds at most" in game.write("France", "NOTE " + "second " * 1000)
+    assert "is empty" in game.write("France", "CLEAR NOTES")
+    assert "first" not in game.write("France", "STATUS")
 
 
-def test_a_note_in_a_reply_to_press_is_not_sent_to_the_rival(club):
-    club.start()
-    press = to(club.send("Italy", "PRESS TO France\nPeace?"), "France")
-    assert recipients(club.send("France", "Gladly.\nNOTE he is lying", to=press)) == ["france"]
+def test_a_note_in_a_reply_to_press_is_not_sent_to_the_rival(game):
+    press = to(game.send("Italy", "PRESS TO France\nPeace?"), "France")
+    assert recipients(game.send("France", "Gladly.\nNOTE he is lying", to=press)) == ["france"]
     for talk in ("Note I moved away as promised.", "WHY DID YOU STAB ME?", "When is the deadline?"):
-        assert f"| {talk}" in to(club.send("France", talk, to=press), "Italy")
+        assert f"| {talk}" in to(game.send("France", talk, to=press), "Italy")
 
 
 @pytest.mark.parametrize("rest", ["What if:\nyou wait?\nREADY", "WHAT IF\nA Par - Bur\nItaly: A Ven - Pie"])
-def test_press_that_runs_on_past_a_what_if_is_not_sent(club, rest):
-    club.start()
-    assert recipients(club.send("France", f"PRESS TO Italy\nPeace.\n{rest}")) == ["france"]
+def test_press_that_runs_on_past_a_what_if_is_not_sent(game, rest):
+    assert recipients(game.send("France", f"PRESS TO Italy\nPeace.\n{rest}")) == ["france"]
 
 
 @pytest.mark.parametrize(
@@ -238,11 +227,10 @@ def test_press_that_runs_on_past_a_what_if_is_not_sent(club, rest):
         "NOTE\nlater\nA Par - Gas",
     ],
 )
-def test_a_trial_or_a_note_changes_no_order(club, text):
-    club.start()
-    club.send("France", "A Par H")
-    assert recipients(club.send("France", text)) == ["france"]
-    assert club.orders("France") == ["A par H"]
+def test_a_trial_or_a_note_changes_no_order(game, text):
+    game.send("France", "A Par H")
+    assert recipients(game.send("France", text)) == ["france"]
+    assert game.orders("France") == ["A par H"]
 
 
 def test_building_retreating_and_other_powers_units_get_their_own_answers(club):
@@ -265,8 +253,7 @@ def test_building_retreating_and_other_powers_units_get_their_own_answers(club):
 
 
 @pytest.mark.parametrize("rest", ["NOTE stab him", "What if\nA Par - Bur\nEND"])
-def test_a_note_or_a_trial_below_an_answer_to_press_stays_secret(club, rest):
-    club.start()
-    press = to(club.send("Italy", "PRESS TO France\nPeace?"), "France")
-    assert recipients(club.send("France", f"Sure.\n{rest}", to=press)) == ["france"]
-    assert recipients(club.send("France", "PRESS TO Italy\nSure.\n\nNOTE stab him")) == ["france"]
+def test_a_note_or_a_trial_below_an_answer_to_press_stays_secret(game, rest):
+    press = to(game.send("Italy", "PRESS TO France\nPeace?"), "France")
+    assert recipients(game.send("France", f"Sure.\n{rest}", to=press)) == ["france"]
+    assert recipients(game.send("France", "PRESS TO Italy\nSure.\n\nNOTE stab him")) == ["france"]

@@ -8,48 +8,44 @@ OTHER = "other@example.org"
 GM_AS_ITALY = {power: GM if power == "Italy" else address(power) for power in POWERS}
 
 
-def test_a_request_beside_orders_reaches_the_gm_without_them(club):
-    club.start()
-    mails = club.send(
+def test_a_request_beside_orders_reaches_the_gm_without_them(game):
+    mails = game.send(
         "France", "A Par - Bur. A Mar - Spa.\nF Bre - Pic, and can I have an extension?\nMy son is ill."
     )
     question = to(mails, GM)
     assert "| and can I have an extension?\n| My son is ill." in question
     assert not any(place in question for place in ("Bur", "Spa", "Pic"))
-    assert "passed this on to the GM" in to(mails, "France") and len(club.orders("France")) == 2
+    assert "passed this on to the GM" in to(mails, "France") and len(game.orders("France")) == 2
 
 
-def test_the_gms_reply_goes_back_without_its_commands_which_are_obeyed(club):
-    club.start()
-    question, deadline = to(club.send("France", "More time, please?"), GM), club.deadline
+def test_the_gms_reply_goes_back_without_its_commands_which_are_obeyed(game):
+    question, deadline = to(game.send("France", "More time, please?"), GM), game.deadline
     text = "Of course.\nEXTEND 2d\nSet your orders again\nRESIGN\nBECOME Italy\nA Ven - Pie"
-    answer = next(each for each in club.send(GM, text, to=question) if "question" in each.subject)
+    answer = next(each for each in game.send(GM, text, to=question) if "question" in each.subject)
     assert answer.to == address("France") and "| Of course.\n| Set your orders again\n| RESIGN\n\n" in answer
-    assert (club.deadline - deadline).days == 2 and club.orders("Italy") == ["A ven - pie"]
-    assert all("Pie" not in each for each in club.mails("France"))
-    assert "| One more thing" in to(club.send("France", "One more thing", to=answer), GM)
+    assert (game.deadline - deadline).days == 2 and game.orders("Italy") == ["A ven - pie"]
+    assert all("Pie" not in each for each in game.mails("France"))
+    assert "| One more thing" in to(game.send("France", "One more thing", to=answer), GM)
 
 
-def test_a_reply_of_commands_alone_sends_no_words(club):
-    club.start()
-    question = to(club.send("France", "EXTEND 2d"), GM)
+def test_a_reply_of_commands_alone_sends_no_words(game):
+    question = to(game.send("France", "EXTEND 2d"), GM)
     assert "| EXTEND 2d" in question
-    assert "question" not in to(club.send(GM, "EXTEND 1d", to=question), "France").subject
+    assert "question" not in to(game.send(GM, "EXTEND 1d", to=question), "France").subject
 
 
-def test_past_five_a_day_questions_come_in_one_mail_the_next_day(club):
-    club.start()
+def test_past_five_a_day_questions_come_in_one_mail_the_next_day(game):
     topics = ["cats", "dogs", "fish", "owls", "bees", "ants", "eels"]
-    sent = [club.send("France", f"Do you like {topic}?") for topic in topics]
+    sent = [game.send("France", f"Do you like {topic}?") for topic in topics]
     assert ["gm" in recipients(mails) for mails in sent] == [True] * 5 + [False] * 2
     assert "daily mail" in to(sent[-1], "France")
-    assert "gm" in recipients(club.send("Italy", "Do you like cats?"))
-    assert "gm" in recipients(club.send("France", "PRESS TO GM\nUrgent"))
-    assert club.wait(hours=11) == []
-    (daily,) = club.wait(hours=1)
+    assert "gm" in recipients(game.send("Italy", "Do you like cats?"))
+    assert "gm" in recipients(game.send("France", "PRESS TO GM\nUrgent"))
+    assert game.wait(hours=11) == []
+    (daily,) = game.wait(hours=1)
     assert "| Do you like ants?" in daily and "| Do you like eels?" in daily and "bees" not in daily
-    assert club.wait(hours=12) == []
-    assert "| Both." in to(club.send(GM, "Both.", to=daily), "France")
+    assert game.wait(hours=12) == []
+    assert "| Both." in to(game.send(GM, "Both.", to=daily), "France")
 
 
 @pytest.mark.parametrize("text", ["Is Italy cheating?", "PRESS TO GM\nIs Italy cheating?"])
@@ -99,38 +95,33 @@ def test_a_blind_gms_resignation_does_not_show_in_where_questions_go(club):
     assert recipients(club.send("France", "Can a human help?")) == ["france"]
 
 
-def test_someone_who_lost_their_seat_reaches_the_gm_and_gets_the_answer(club):
-    club.start()
-    club.send(GM, "REPLACE France new@example.com")
-    question = to(club.send("France", "Why was I removed? I protest."), GM)
-    assert recipients(club.send(GM, "By mistake.", to=question)) == ["france", "gm"]
+def test_someone_who_lost_their_seat_reaches_the_gm_and_gets_the_answer(game):
+    game.send(GM, "REPLACE France new@example.com")
+    question = to(game.send("France", "Why was I removed? I protest."), GM)
+    assert recipients(game.send(GM, "By mistake.", to=question)) == ["france", "gm"]
 
 
-def test_words_for_a_rival_and_passwords_are_not_passed_on(club):
-    club.start()
+def test_words_for_a_rival_and_passwords_are_not_passed_on(game):
     text = "A human, please?\nSET PASSWORD hunter\nTo England: I want Munich.\nTell Italy I mean peace."
-    question = to(club.send("France", text), GM)
+    question = to(game.send("France", text), GM)
     assert not any(word in question for word in ("hunter", "Munich", "peace"))
 
 
-def test_an_auto_responder_is_not_passed_on(club):
-    club.start()
+def test_an_auto_responder_is_not_passed_on(game):
     text = "Thanks for contacting us. Your ticket number is 5. Did this solve your problem?"
-    assert recipients(club.send("France", text)) == ["france"]
+    assert recipients(game.send("France", text)) == ["france"]
 
 
-def test_a_request_that_the_order_reader_passes_over_still_reaches_the_gm(club):
-    club.start()
+def test_a_request_that_the_order_reader_passes_over_still_reaches_the_gm(game):
     text = "Dear master, I ask more time for this turn because my computer is broken."
-    assert f"| {text}" in to(club.send("Austria", text), GM)
+    assert f"| {text}" in to(game.send("Austria", text), GM)
 
 
 @pytest.mark.parametrize("word", ["terminate.", "process", "pause."])
-def test_the_wrapped_end_of_the_gms_sentence_is_no_command(club, word):
-    club.start()
-    question, before = to(club.send("France", "Can a human help?"), GM), club.state()
-    assert f"| {word}" in to(club.send(GM, f"I may well have to\n{word}", to=question), "France")
-    assert club.state() == before
+def test_the_wrapped_end_of_the_gms_sentence_is_no_command(game, word):
+    question, before = to(game.send("France", "Can a human help?"), GM), game.state()
+    assert f"| {word}" in to(game.send(GM, f"I may well have to\n{word}", to=question), "France")
+    assert game.state() == before
 
 
 def test_orders_under_a_mistyped_become_are_not_passed_on(club):
@@ -139,10 +130,9 @@ def test_orders_under_a_mistyped_become_are_not_passed_on(club):
     assert "Mun" not in to(club.send(GM, "Done.\nBECOME: Germany\nA Mun - Bur", to=question), "France")
 
 
-def test_a_gm_who_only_promises_more_time_is_told_that_the_deadline_stands(club):
-    club.start()
-    question = to(club.send("France", "Can I have an extension?"), GM)
-    assert "the deadline has not moved" in club.write(GM, "Sure, two days.", to=question)
+def test_a_gm_who_only_promises_more_time_is_told_that_the_deadline_stands(game):
+    question = to(game.send("France", "Can I have an extension?"), GM)
+    assert "the deadline has not moved" in game.write(GM, "Sure, two days.", to=question)
 
 
 def test_unsigned_press_stays_unsigned_for_a_gm_who_plays(club):
@@ -152,12 +142,10 @@ def test_unsigned_press_stays_unsigned_for_a_gm_who_plays(club):
     assert "| Boo" in mail and "france" not in (mail.subject + mail.text).lower()
 
 
-def test_orders_after_a_players_extend_are_filed_and_not_passed_on(club):
-    club.start()
-    question = to(club.send("France", "Extend the deadline because I am ill. A Par - Bur"), GM)
-    assert "I am ill" in question and "Bur" not in question and club.orders("France") == ["A par - bur"]
+def test_orders_after_a_players_extend_are_filed_and_not_passed_on(game):
+    question = to(game.send("France", "Extend the deadline because I am ill. A Par - Bur"), GM)
+    assert "I am ill" in question and "Bur" not in question and game.orders("France") == ["A par - bur"]
 
 
-def test_a_person_who_sounds_like_an_auto_responder_can_still_ask_for_time(club):
-    club.start()
-    assert "extension" in to(club.send("France", "I am out of the office. Could I have an extension?"), GM)
+def test_a_person_who_sounds_like_an_auto_responder_can_still_ask_for_time(game):
+    assert "extension" in to(game.send("France", "I am out of the office. Could I have an extension?"), GM)

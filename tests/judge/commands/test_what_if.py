@@ -19,52 +19,47 @@ def test_it_gives_the_result_with_reasons_and_a_map_and_files_nothing(clubs):
     assert "Nothing in it was filed" in mails[0] and club.state()["orders"] == {}
 
 
-def test_own_orders_fill_the_gaps_and_a_rivals_real_ones_never_do(club):
-    club.start()
-    club.send("Germany", "A Mun - Bur")
-    club.send("France", "A Par - Pic\nF Bre - MAO")
-    reply = club.write("France", "A Mar - Spa\nWHAT IF A Par - Bur")
+def test_own_orders_fill_the_gaps_and_a_rivals_real_ones_never_do(game):
+    game.send("Germany", "A Mun - Bur")
+    game.send("France", "A Par - Pic\nF Bre - MAO")
+    reply = game.write("France", "A Mar - Spa\nWHAT IF A Par - Bur")
     assert "  A Par - Bur\n" in reply and "A Mun" not in reply
     assert "I added F Bre - MAO and A Mar - Spa" in reply
-    assert sorted(club.orders("France")) == ["A mar - spa", "A par - pic", "F bre - mao"]
+    assert sorted(game.orders("France")) == ["A mar - spa", "A par - pic", "F bre - mao"]
 
 
-def test_rivals_orders_may_be_written_in_many_ways(club):
-    club.start()
+def test_rivals_orders_may_be_written_in_many_ways(game):
     text = (
         "Germany:\n\nA Mun - Bur\nA Par - Gas\nR: A War - Sil; A Mos - Ukr. Italy: A Ven - Pie\nF Lon - ENG?"
     )
-    reply = club.write("France", f"What if:\n{text}\nEND")
+    reply = game.write("France", f"What if:\n{text}\nEND")
     for part in ("Germany\n  A Mun - Bur", "  A Par - Gas", "Russia\n  A Mos - Ukr\n  A War - Sil"):
         assert part in reply
     assert "Italy\n  A Ven - Pie" in reply and "England\n  F Lon - ENG" in reply and "\n| " not in reply
 
 
-def test_each_line_that_cannot_be_tried_is_named_with_its_reason(club):
-    club.start()
+def test_each_line_that_cannot_be_tried_is_named_with_its_reason(game):
     text = "A Par - Mos\nGermany: A Par H\nGermany: F Kie - Mun\nattack them all\nBuild A Par\nDRAW"
-    reply = club.write("France", f"WHAT IF\n{text}\nEND")
+    reply = game.write("France", f"WHAT IF\n{text}\nEND")
     assert all(f"| {line}\n! " in reply for line in text.splitlines())
     for reason in ("cannot reach Moscow", "Germany has no unit there", "Munich is inland", "not obeyed"):
         assert reason in reply
 
 
-def test_a_forgotten_end_is_said_plainly_and_nothing_is_offered(club):
-    club.start()
-    reply = club.write(
+def test_a_forgotten_end_is_said_plainly_and_nothing_is_offered(game):
+    reply = game.write(
         "France", "WHAT IF\nA Par - Bur\n\nMy real orders:\nA Par - Pic\nShould I move Brest to Gascony?"
     )
     assert "problem" in reply.subject and "nothing below WHAT IF was filed or obeyed" in reply
-    club.write("France", "YES", to=reply)
-    assert club.orders("France") == []
+    game.write("France", "YES", to=reply)
+    assert game.orders("France") == []
 
 
-def test_a_sentence_leaves_the_orders_below_it_alone(club):
-    club.start()
-    assert "trial" not in club.write("France", "What if I miss a deadline?\nA Mar - Spa")
+def test_a_sentence_leaves_the_orders_below_it_alone(game):
+    assert "trial" not in game.write("France", "What if I miss a deadline?\nA Mar - Spa")
     question = "What if I move Paris to Burgundy and Germany moves Munich to Burgundy?"
-    assert "bounced by the German army" in club.write("France", f"{question}\nA Par - Pic")
-    assert sorted(club.orders("France")) == ["A mar - spa", "A par - pic"]
+    assert "bounced by the German army" in game.write("France", f"{question}\nA Par - Pic")
+    assert sorted(game.orders("France")) == ["A mar - spa", "A par - pic"]
 
 
 def test_fall_moves_show_the_retreats_and_the_centres(club):
@@ -103,28 +98,26 @@ def test_winter_tries_builds_and_removals(club):
     assert "England\n  Build F Lon" in reply and club.orders("France") == ["build F bre"]
 
 
-def test_an_observer_and_the_gm_may_ask_even_after_the_end(club):
-    club.start()
-    club.send("Germany", "A Mun - Bur")
-    club.send("fan@example.com", "OBSERVE test", to=False)
+def test_an_observer_and_the_gm_may_ask_even_after_the_end(game):
+    game.send("Germany", "A Mun - Bur")
+    game.send("fan@example.com", "OBSERVE test", to=False)
     for who in ("fan@example.com", GM):
-        reply = club.write(who, "WHAT IF\nA Par - Bur\nA Bel - Hol")
+        reply = game.write(who, "WHAT IF\nA Par - Bur\nA Bel - Hol")
         assert "France\n  A Par - Bur\n" in reply and "cannot tell whose order" in reply
-    club.send(GM, "TERMINATE")
-    reply = club.write("Germany", "WHAT IF\nA Par - Bur")
+    game.send(GM, "TERMINATE")
+    reply = game.write("Germany", "WHAT IF\nA Par - Bur")
     assert "final position" in reply and "France\n  A Par - Bur\n" in reply
 
 
-def test_in_a_reply_to_press_talk_goes_on_and_plans_do_not(club):
-    club.start()
-    press = to(club.send("Italy", "PRESS TO France\nHello"), "France")
+def test_in_a_reply_to_press_talk_goes_on_and_plans_do_not(game):
+    press = to(game.send("Italy", "PRESS TO France\nHello"), "France")
     assert "| What if we attack Munich?" in to(
-        club.send("France", "What if we attack Munich?", to=press), "Italy"
+        game.send("France", "What if we attack Munich?", to=press), "Italy"
     )
-    (answer,) = club.send("France", "WHAT IF\nA Mar - Pie\nEND", to=press)
+    (answer,) = game.send("France", "WHAT IF\nA Mar - Pie\nEND", to=press)
     assert "would go like this" in answer
-    (question,) = club.send("France", "Hello judge,\nWHAT IF\nA Mar - Pie\nEND", to=press)
-    assert "neither sent nor obeyed" in question and club.orders("France") == []
+    (question,) = game.send("France", "Hello judge,\nWHAT IF\nA Mar - Pie\nEND", to=press)
+    assert "neither sent nor obeyed" in question and game.orders("France") == []
 
 
 def test_blind_knows_the_view_and_what_the_letter_supposes(club):

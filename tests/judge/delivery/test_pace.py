@@ -85,11 +85,10 @@ def test_a_phase_with_42_messages_takes_at_most_65_mails(clubs):
     assert counts[0] == 99 and counts[1] <= 65
 
 
-def test_an_urgent_mail_does_not_overtake_its_readers_earlier_mail_in_a_backlog(club):
-    club.start()
+def test_an_urgent_mail_does_not_overtake_its_readers_earlier_mail_in_a_backlog(game):
     for power in POWERS[3:] * 8:
-        club.post(power, "CLEAR")
-    club.post("France", "A Par - Bur")
-    club.post("France", "A Par H", to=False)
-    receipt, question = (mail for mail in club.run() if mail.to == address("France"))
+        game.post(power, "CLEAR")
+    game.post("France", "A Par - Bur")
+    game.post("France", "A Par H", to=False)
+    receipt, question = (mail for mail in game.run() if mail.to == address("France"))
     assert "orders received" in receipt.subject and "confirm" in question.subject

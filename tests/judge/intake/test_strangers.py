@@ -89,10 +89,9 @@ def test_a_reply_within_a_game_joins_no_other_on_a_guess(club):
     assert players(club, "autumn") == []
 
 
-def test_the_gm_hears_of_a_stranger_who_asks_for_a_person_but_not_of_others(club):
-    club.start()
-    assert recipients(club.send(NEW, "Want to buy a watch?", to=False)) == ["new"]
-    notice = to(club.send("b@example.com", "Can I speak to a human? My plan is secret.", to=False), GM)
+def test_the_gm_hears_of_a_stranger_who_asks_for_a_person_but_not_of_others(game):
+    assert recipients(game.send(NEW, "Want to buy a watch?", to=False)) == ["new"]
+    notice = to(game.send("b@example.com", "Can I speak to a human? My plan is secret.", to=False), GM)
     assert "b@example.com" in notice and "secret" not in notice
 
 

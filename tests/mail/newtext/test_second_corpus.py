@@ -2,12 +2,10 @@
 
 import json
 import re
-from contextlib import closing
 
 import pytest
 
 from gm.mail.incoming import read_message
-from tests.club import Club, to
 from tests.mail.letters import orders_of
 from tests.needs import SHARED, shared
 
@@ -30,17 +28,14 @@ def test_a_reply_gives_the_typed_orders_and_no_others(name):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_the_judge_files_no_order_but_those_typed(name, tmp_path):
+def test_the_judge_files_no_order_but_those_typed(name, game):
     folder = shared("corpus/mail-2")
     expected = json.loads((folder / "expected.json").read_bytes())[name]
-    with closing(Club(tmp_path / "club")) as club:
-        welcome = to(club.start(), "France").message
-        reply = re.sub(
-            rb"(?m)^(?:To|In-Reply-To|References): .*\n", b"", (folder / name).read_bytes(), count=3
-        )
-        club.deliver(f"To: {welcome['From']}\r\nIn-Reply-To: {welcome['Message-ID']}\r\n".encode() + reply)
-        club.run()
-        filed = orders_of("\n".join(club.orders("France")))
+    welcome = game.last("France").message
+    reply = re.sub(rb"(?m)^(?:To|In-Reply-To|References): .*\n", b"", (folder / name).read_bytes(), count=3)
+    game.deliver(f"To: {welcome['From']}\r\nIn-Reply-To: {welcome['Message-ID']}\r\n".encode() + reply)
+    game.run()
+    filed = orders_of("\n".join(game.orders("France")))
 
     assert set(filed) <= set(expected["expect"])
     assert expected.get("or_told") or filed == sorted(expected["expect"])
