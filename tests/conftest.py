@@ -8,6 +8,7 @@ from gm.store.database import Database
 from gm.store.migrate import migrate
 from tests.caches import shared_headers, shared_statements
 from tests.club import START, Club
+from tests.demos import played_demo  # noqa: F401
 from tests.postgres import postgres
 from tests.snapshot import Snapshot
 
@@ -16,11 +17,12 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-OUTSIDE_PROGRAMS = {"chromium", "dovecot", "new_postgres_database"}
+# A test that names one of these is slow. One that asks for it as it runs must be marked by hand.
+SLOW_FIXTURES = {"chromium", "dovecot", "new_postgres_database", "played_demo"}
 
 
 def pytest_itemcollected(item):
-    if OUTSIDE_PROGRAMS.intersection(item.fixturenames):
+    if SLOW_FIXTURES.intersection(item.fixturenames):
         item.add_marker("slow")
 
 

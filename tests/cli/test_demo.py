@@ -2,34 +2,22 @@ import re
 import signal
 import smtplib
 import subprocess
-import sys
 from itertools import takewhile
 
-import pytest
 from imapclient import IMAPClient
 
 from gm.demo.players import reply_to
 from tests.club import Mail
+from tests.demos import DEMO
 
-DEMO = [sys.executable, "-u", "-m", "gm", "demo"]
 
-
-@pytest.mark.parametrize("variant", ["standard", "blind"])
-def test_the_demo_plays_by_mail_and_leaves_it_to_read(tmp_path, variant):
-    done = subprocess.run(
-        [*DEMO, "--variant", variant, "--years", "1"],
-        cwd=tmp_path,
-        capture_output=True,
-        text=True,
-        timeout=300,
-    )
-    assert (done.returncode, done.stderr) == (0, "")
-    assert "Fall 1901" in done.stdout and "The end" in done.stdout
-    out = tmp_path / "demo-mail"
+def test_the_demo_plays_by_mail_and_leaves_it_to_read(played_demo):
+    assert "Fall 1903" in played_demo.printed and "The end" in played_demo.printed
+    out = played_demo.folder
     links = re.findall(r'href="([^"]+)"', (out / "index.html").read_text(encoding="utf-8"))
     assert all((out / link).is_file() for link in links)
     mails = [Mail("", (out / link).read_bytes()) for link in links if link.endswith(".eml")]
-    assert sum("orders received" in mail.subject for mail in mails) >= 14
+    assert sum("orders received" in mail.subject for mail in mails) >= 42
     assert sum("Game over" in mail.subject for mail in mails) == 8
 
 

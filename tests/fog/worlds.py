@@ -1,6 +1,7 @@
 """Pairs of blind games that differ only in what one power may not know."""
 
 from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
 from random import Random
 
 from gm.game.course import Course, run_deadline
@@ -133,24 +134,17 @@ def _letter(course, power, shared, own, calm):
     """A unit that stands in both worlds mostly gets the same order in both."""
     position, board, lines = course.position, course.position.board, []
     for each in position.dislodged:
-        dice = Random(f"{shared if Random(own).random() < calm else own} {each.unit}")
+        dice = Random(f"{shared if _chance(own) < calm else own} {each.unit}")
         if each.unit.power == power and each.options and dice.random() > calm:
             lines.append(f"{each.unit} - {dice.choice(each.options)}")
     units = sorted(unit for unit in position.units.values() if unit.power == power)
     if course.phases[-1].stage is Stage.MOVEMENT:
         for unit in units:
-            dice = Random(f"{shared if Random(f'{own}{unit}').random() < 0.8 + calm / 2 else own} {unit}")
+            dice = Random(f"{shared if _chance(f'{own}{unit}') < 0.8 + calm / 2 else own} {unit}")
             lines.append(f"{unit} H" if dice.random() < calm**3 else _attack(dice, unit, shared, position))
     elif course.phases[-1].stage is Stage.ADJUSTMENT:
-        lines += [
-            f"build A {at}"
-            for at in sorted(board.build_centers(power))
-            if Random(f"{own}{at}").random() < 0.6
-        ]
-        lines += [
-            f"remove {unit}"
-            for unit in sorted(units, key=lambda unit: Random(f"{shared}{unit}").random())[:6]
-        ]
+        lines += [f"build A {at}" for at in sorted(board.build_centers(power)) if _chance(f"{own}{at}") < 0.6]
+        lines += [f"remove {unit}" for unit in sorted(units, key=lambda unit: _chance(f"{shared}{unit}"))[:6]]
     return "\n".join(lines)
 
 
@@ -159,7 +153,7 @@ def _attack(dice, unit, shared, position):
     board, units = position.board, position.units
 
     def rank(at):
-        return at[:3] not in units or units[at[:3]].power == unit.power, Random(f"{shared}{at[:3]}").random()
+        return at[:3] not in units or units[at[:3]].power == unit.power, _chance(f"{shared}{at[:3]}")
 
     to = min(_steps(unit, board), key=rank)
     defender = units[to[:3]].power if to[:3] in units else None
@@ -197,11 +191,18 @@ def _own_letters(random, courses, power):
     return ["\n".join(line for line in fishing if line != "POSTCARD"), "\n".join(["CLEAR", *lines])]
 
 
+@lru_cache(maxsize=4096)
+def _chance(seed):
+    """A number from 0 to 1 that depends on the seed alone. Seeding is slow, and seeds come again."""
+    return Random(seed).random()
+
+
 def _steps(unit, board):
     """An army on an island can go nowhere, but may be ordered to."""
     return sorted(board.steps(unit)) or sorted(board.neighbours[unit.province])
 
 
+@cache
 def _coastal(board):
     return sorted(filter(board.is_coastal, board.names))
 

@@ -1,15 +1,12 @@
 """On a phone, a mail's first screen says what happened to its reader, what to send, and by when."""
 
 import re
-import threading
 from datetime import timedelta
 
 import pytest
 
-from gm.demo.play import run_demo
 from tests.browser import browse, chromium  # noqa: F401
 from tests.club import Mail, position, to
-from tests.fog.comparing import maps_only_for
 
 SCREEN = {"width": 375, "height": 667}
 # Each mail is laid out in a box as wide as the screen. A word counts if its line ends within the screen.
@@ -60,11 +57,8 @@ def check(mail, screen):
     assert [each for each in re.findall(NEWS, mail.text) if each not in screen] == [], screen
 
 
-@pytest.mark.parametrize("variant", ["standard", "blind"])
-def test_every_result_and_receipt_of_the_demo(browse, tmp_path, variant):  # noqa: F811
-    with maps_only_for("France", None):
-        run_demo(variant, tmp_path / "demo", None, 3, (0, 0), threading.Event())
-    sent = [Mail("", file.read_bytes()) for file in sorted((tmp_path / "demo").glob("*-to-*.eml"))]
+def test_every_result_and_receipt_of_the_demo(browse, played_demo):  # noqa: F811
+    sent = [Mail("", file.read_bytes()) for file in sorted(played_demo.folder.glob("*-to-*.eml"))]
     results = [mail for mail in sent if " results for " in mail.subject]
     receipts = [mail for mail in sent if mail.message["Auto-Submitted"] == "auto-replied"]
     assert len(results) >= 49 and len(receipts) >= 42

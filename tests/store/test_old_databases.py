@@ -4,6 +4,7 @@ import pytest
 
 from gm.resources import folder
 from tests.club import to
+from tests.fog.comparing import maps_only_for
 from tests.store.dumps import FOLDER, opened
 
 DUMPS = sorted(path.name for path in FOLDER.glob("format-????.sql"))
@@ -11,7 +12,7 @@ DUMPS = sorted(path.name for path in FOLDER.glob("format-????.sql"))
 
 @pytest.fixture(params=DUMPS)
 def club(request, tmp_path):
-    with opened(request.param, tmp_path, judge={"maps": True}) as club:
+    with opened(request.param, tmp_path, judge={"maps": True}) as club, maps_only_for("England", None):
         yield club
 
 
