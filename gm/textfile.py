@@ -1,19 +1,11 @@
 """Reads text files, in whatever encoding Windows or an editor saved them."""
 
-import codecs
 import sys
+from json import detect_encoding
 from pathlib import Path
 
 from gm.errors import UserError
 
-# UTF-32 comes first: its little-endian mark begins with UTF-16's.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_STRAY_BYTES = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 _DOCUMENTS = {
     b"PK\x03\x04": "a Word, Excel or zip file",
     b"\xd0\xcf\x11\xe0": "a Word or Excel file",
@@ -22,19 +14,18 @@ _DOCUMENTS = {
 }
 
 
-def decode_text(data: bytes) -> str:
-    """Returns the text, with Unix line ends and no byte order mark. What is not Unicode is cp1252."""
-    if encoding := _wide_encoding(data):
-        text = data.decode(encoding, "replace")
+def decode_text(data: bytes, legacy: str = "cp1252") -> str:
+    """Returns the text, with Unix line ends. `legacy` is the encoding of whatever is not Unicode."""
+    # Plain ASCII is spared the time that the library takes to load.
+    if data.isascii() and b"\0" not in data:
+        text = data.decode(legacy, "replace")
     else:
-        try:
-            text = data.decode()
-        except UnicodeDecodeError:
-            text = data.decode(errors="surrogateescape").translate(_STRAY_BYTES)
-    return unix_lines(text.lstrip("\ufeff")).removesuffix("\x1a")
+        from bs4 import UnicodeDammit
 
-
-def unix_lines(text: str) -> str:
+        # The first that fits is taken, and Latin-1 fits anything. A guess could take "Yor→Den" for cp1252.
+        encodings = [detect_encoding(data), legacy, "latin-1"]
+        text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    text = text.removesuffix("\x1a")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -45,7 +36,7 @@ def document_kind(data: bytes) -> str | None:
 
 def not_text(data: bytes) -> str | None:
     """Returns a phrase for what the data is, such as "a binary file", or None if it is plain text."""
-    return document_kind(data) or ("a binary file" if "\0" in decode_text(data[:8192]) else None)
+    return document_kind(data) or ("a binary file" if "\0" in decode_text(data) else None)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -79,15 +70,3 @@ def read_input(file: Path | None, prompt: str) -> tuple[str, str]:
     if kind := not_text(data):
         raise UserError(f"The input is {kind}, not plain text. Save it as text (UTF-8).")
     return decode_text(data), "The input"
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows by the zero that is half of each Latin letter.
-    start = data[:400]
-    even, odd = start[0::2].count(0), start[1::2].count(0)
-    if max(even, odd) * 3 > len(start) > 1 and min(even, odd) * 20 < len(start):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None

@@ -4,20 +4,14 @@ The mail that a notice returns can hold a player's press. Only its ids and its s
 """
 
 import html
-import logging
 import re
-from contextlib import suppress
 from dataclasses import dataclass
-from email.message import Message
 
 from gm.mail.errors import printable_line
 from gm.mail.mime.addresses import find_addresses
 from gm.mail.mime.headers import Headers, decode_words, message_ids, split_message
 from gm.mail.mime.parts import Part
 from gm.mail.transport.refusals import blames_our_account
-
-# It logs a traceback for each malformed bounce.
-logging.getLogger("flufl.bounce").setLevel(logging.CRITICAL)
 
 _STATUS_TYPES = ("message/delivery-status", "message/global-delivery-status")
 _MAILER_DAEMON = re.compile(r"mailer[-_.]?daemon|mail[-_.]?daemon|mail[-_.]?delivery[-_.a-z]*@")
@@ -66,7 +60,7 @@ class Bounce:
     ids: tuple[str, ...]
     """The returned mail's own id, then those that it refers to, then those that the notice answers."""
     addresses: tuple[str, ...]
-    """The recipients that it is about. A notice of a sending limit may name none."""
+    """The recipients that it lists, or else any address in its words. A notice of a limit may have none."""
     failed: bool
     """False for a warning of delay or a report of success."""
     about_account: bool
@@ -97,8 +91,9 @@ def read_bounce(message: Part, sender: str | None, subject: str) -> Bounce | Non
         from_afar = bool(recipients[0].get("remote-mta"))
     else:
         failed = not (_NO_FAILURE_SUBJECT.match(subject.lower()) or _NO_FAILURE_WORDS.search(words))
-        addresses, reason, from_afar = _addresses_in(message.headers, words), _reason_in(words), False
-    about_account = blames_our_account(f"{reason} {words}") or (not from_afar and _is_blocked_here(words))
+        addresses = find_addresses(message.headers.get("x-failed-recipients") or words)
+        reason, from_afar = _reason_in(words), False
+    about_account = blames_our_account(reason, notice=words, from_afar=from_afar)
     if not is_report and not about_account:
         return None
     return Bounce(
@@ -177,29 +172,7 @@ def _has_failed(recipient: Headers) -> bool:
     return recipient.get("status").startswith("5")
 
 
-def _addresses_in(headers: Headers, words: str) -> list[str]:
-    """Returns the recipients that a notice without a status part names."""
-    from flufl.bounce import all_failures
-
-    if listed := find_addresses(headers.get("x-failed-recipients")):
-        return listed
-    # The detectors are made for short lines of ASCII.
-    notice, found = Message(), list[bytes | str]()
-    notice["From"] = "".join(find_addresses(headers.get("from"))[:1])
-    notice.set_payload("\n".join(line[:400] for line in words.encode("ascii", "ignore").decode().split("\n")))
-    with suppress(Exception):
-        delayed, failed = all_failures(notice)
-        found += failed or delayed
-    return sorted(find_addresses(" ".join(a.decode() if isinstance(a, bytes) else a for a in found)))
-
-
 def _reason_in(words: str) -> str:
     """Returns the paragraph from the first status code on, or else all the words."""
     code = _STATUS_CODE.search(words)
     return words[code.start() :].partition("\n\n")[0] if code else words
-
-
-def _is_blocked_here(words: str) -> bool:
-    """Whether Gmail itself stopped the mail. It uses the same heading when the recipient's server does."""
-    words = words.lower()
-    return words.lstrip("* \n").startswith("message blocked") and "remote server" not in words

@@ -13,7 +13,7 @@ _LONGEST_VALUE = 64_000
 _FIELD = re.compile(rb"([!-9;-~]++)[ \t]*+:([^\n]*+(?:\n[ \t][^\n]*+)*+)\n?")
 _STRAY_LINE = re.compile(rb"[^\n]*+\n")
 _BLANK_LINE = re.compile(rb"\r?\n")
-_ENCODED_WORD = re.compile(r"=\?[^?\s]{1,60}\?[bBqQ]\?[^?]{0,1000}\?=")
+_ENCODED_WORD = re.compile(r"=\?[!->@-~]{1,60}\?[bBqQ]\?[^?]{0,1000}\?=")
 _ENCODED_RUN = re.compile(rf"{_ENCODED_WORD.pattern}(?:\s*+{_ENCODED_WORD.pattern})*+")
 _PARAMETER = re.compile(r'[;\s]([\w*-]++)\s*+=\s*+(?:"((?:[^"\\]|\\.)*+)"?|([^;\s]*+))')
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}+>")
@@ -57,9 +57,7 @@ def split_message(raw: bytes) -> tuple[Headers, bytes]:
     while True:
         if field := _FIELD.match(raw, at):
             value = field[2][:_LONGEST_VALUE].translate(None, b"\r\n\0").strip()
-            fields.append(
-                (field[1].decode().lower(), value.decode() if value.isascii() else decode_text(value))
-            )
+            fields.append((field[1].decode().lower(), decode_text(value)))
             at = field.end()
         elif blank := _BLANK_LINE.match(raw, at):
             return Headers(tuple(fields)), raw[blank.end() :]

@@ -1,4 +1,4 @@
-"""Decides whether an SMTP refusal is the fault of the message or of the account that sends it."""
+"""Reads a server's refusal or bounce for who is at fault: the message, its recipient, or our account."""
 
 import re
 
@@ -40,9 +40,16 @@ _NOT_FULL = re.compile(
 _OF_THE_SENDER = re.compile(r"\b(sender|sending|outgoing|outbound)\b", re.IGNORECASE)
 
 
-def blames_our_account(words: str) -> bool:
-    """Whether a server's words clearly say that the sending account is limited or blocked."""
-    return bool(_ACCOUNT.search(" ".join(words.split())))
+def blames_our_account(answer: str, notice: str = "", from_afar: bool = False) -> bool:
+    """Whether a server's answer, or the notice that holds it, says that our account is limited or blocked.
+
+    `from_afar` means that the notice names another server as the one that answered.
+    """
+    if _ACCOUNT.search(" ".join(f"{answer} {notice}".split())):
+        return True
+    # Gmail has one heading for mail that it stopped itself, and for mail that the recipient's server did.
+    notice = notice.lower().lstrip("* \n")
+    return notice.startswith("message blocked") and not from_afar and "remote server" not in notice
 
 
 def blames_recipient(words: str) -> bool:
