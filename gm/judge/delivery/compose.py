@@ -27,6 +27,8 @@ from gm.store.post import Posted
 
 log = logging.getLogger(__name__)
 
+_UTF8 = {"charset": "utf-8"}
+
 
 class Composer:
     def __init__(self, office: Office) -> None:
@@ -113,7 +115,7 @@ class Composer:
                 int(mail.created.timestamp() // 60),
                 organizer=address,
             )
-            yield Attachment("deadline.ics", "text/calendar; charset=utf-8; method=PUBLISH", entry)
+            yield Attachment("deadline.ics", "text/calendar", entry, parameters=_UTF8 | {"method": "PUBLISH"})
         if mail.with_history and mail.game_id:
             yield from self._history(mail.game_id, mail.created)
 
@@ -126,10 +128,12 @@ class Composer:
         files = []
         if true:
             text = as_text(templates, history_body(templates, true), mailed=False)
-            files.append(Attachment(f"{replay.name}-history.txt", "text/plain; charset=utf-8", text.encode()))
+            files.append(
+                Attachment(f"{replay.name}-history.txt", "text/plain", text.encode(), parameters=_UTF8)
+            )
         try:
             page = render_replay(templates, replay).encode()
         except Exception:
             log.exception("The replay of %s could not be made, so the mail goes without it", replay.name)
             return tuple(files)
-        return (*files, Attachment(f"{replay.name}-replay.html", "text/html; charset=utf-8", page))
+        return (*files, Attachment(f"{replay.name}-replay.html", "text/html", page, parameters=_UTF8))

@@ -1,20 +1,18 @@
 """Writes an outgoing message as bytes."""
 
-import base64
-import binascii
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from email.header import Header
-from email.utils import format_datetime, quote
-from urllib.parse import quote as percent_encode
+from email import policy
+from email.headerregistry import Address
+from email.message import EmailMessage, MIMEPart
 
 from gm.mail.mime.addresses import read_address
 from gm.mail.mime.charsets import one_line
 from gm.mail.mime.headers import message_id
 
-_CONTENT_TYPE = re.compile(r'[\w.+-]+/[\w.+-]+(?:; ?[\w-]+=(?:[\w.+-]+|"[\w .+-]*"))*', re.ASCII)
+# At the usual 78, a long id is encoded in References, which breaks threads. Bodies keep their short lines.
+_ON_THE_WIRE = policy.SMTP.clone(max_line_length=998, cte_type="7bit")
 # A reader's client must quote each of our lines, so nothing else may pass for a line break.
 _LINE_BREAK = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
@@ -27,6 +25,8 @@ class Attachment:
     data: bytes
     cid: str | None = None
     """Set for a picture that the HTML shows as `cid:...`."""
+    parameters: dict[str, str] = field(default_factory=dict)
+    """Of the content type, such as its charset."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,90 +52,84 @@ class Outgoing:
 def compose(outgoing: Outgoing) -> bytes:
     """Returns the message in 7 bits with CRLF line ends. The same input gives the same bytes.
 
-    Raises ValueError for an address, id or content type that cannot be written in a header.
+    Raises ValueError for an address or an id that cannot be written in a header.
     """
-    return (_header(outgoing) + _body(outgoing)).replace("\n", "\r\n").encode("ascii")
+    message = EmailMessage()
+    for name, value in _header_fields(outgoing).items():
+        if value:
+            message[name] = value
+    message.set_content(_clean_text(outgoing.text), cte=_transfer_encoding(outgoing.text))
+    if outgoing.html:
+        message.add_alternative(_clean_text(outgoing.html), "html", cte=_transfer_encoding(outgoing.html))
+    page = message.get_body(["html"])
+    for attachment in outgoing.attachments:
+        _attach(attachment, message, page)
+    if page and page.is_multipart():
+        page.set_param("type", "text/html")  # RFC 2387
+    # The library's own boundaries are random. "=_" occurs in neither base64 nor quoted-printable.
+    for part in message.walk():
+        if part.is_multipart():
+            part.set_boundary(f"=_{part.get_content_subtype()}_=")
+    return message.as_bytes(policy=_ON_THE_WIRE)
 
 
-def _header(outgoing: Outgoing) -> str:
-    references = dict.fromkeys(map(message_id, outgoing.references or [outgoing.in_reply_to or ""]))
-    fields = {
-        "From": _name_and_address(outgoing.sender_name, outgoing.sender),
-        "To": read_address(outgoing.to),
-        "Reply-To": outgoing.reply_to and _name_and_address(outgoing.sender_name, outgoing.reply_to),
-        "Subject": _encode_words(one_line(outgoing.subject)[:900]),
-        "Date": format_datetime(outgoing.date),
+def _header_fields(outgoing: Outgoing) -> dict[str, object]:
+    name = _header_text(outgoing.sender_name)[:200]
+    references = dict.fromkeys(map(_writable_id, outgoing.references or [outgoing.in_reply_to or ""]))
+    return {
+        "From": _mailbox(name, outgoing.sender),
+        "To": _mailbox("", outgoing.to),
+        "Reply-To": outgoing.reply_to and _mailbox(name, outgoing.reply_to),
+        "Subject": _header_text(outgoing.subject)[:900],
+        "Date": outgoing.date,
         "Message-ID": _required_id(outgoing.message_id),
-        "In-Reply-To": message_id(outgoing.in_reply_to or ""),
-        "References": "\n ".join(filter(None, references)),
+        "In-Reply-To": _writable_id(outgoing.in_reply_to or ""),
+        "References": " ".join(filter(None, references)),
         # RFC 3834; Exchange heeds only its own header.
         "Auto-Submitted": "auto-replied" if outgoing.is_reply else "auto-generated",
         "X-Auto-Response-Suppress": "OOF, AutoReply, RN, NRN",
-        "MIME-Version": "1.0",
     }
-    return "".join(f"{name}: {value}\n" for name, value in fields.items() if value)
 
 
-def _name_and_address(name: str, address: str) -> str:
-    name, address = one_line(name)[:200], read_address(address)
-    if not name:
-        return address
-    words = _encode_words(name)
-    return f'"{quote(name)}" <{address}>' if words == name else f"{words}\n <{address}>"
+def _mailbox(name: str, address: str) -> Address:
+    user, _, domain = read_address(address).rpartition("@")
+    return Address(name, user, domain)
 
 
-def _encode_words(text: str) -> str:
-    # Text that looks like an encoded word is encoded too, or the reader would decode it.
-    if text.isascii() and "=?" not in text:
-        return text
-    return Header(text, "utf-8", header_name="Reply-To").encode(maxlinelen=76)
+def _header_text(text: str) -> str:
+    """Returns the text as one line, in which the library will find no encoded word to decode."""
+    return one_line(text).replace("=?", "= ?")
+
+
+def _writable_id(text: str) -> str | None:
+    """Returns an id in brackets, or None. The library would decode one that looks like an encoded word."""
+    return None if "=?" in text else message_id(text)
 
 
 def _required_id(text: str) -> str:
-    if (found := message_id(text)) is None:
+    if (found := _writable_id(text)) is None:
         raise ValueError(f"{text!r} cannot be the id of a message or a picture")
     return found
 
 
-def _body(outgoing: Outgoing) -> str:
-    body = _text_part("plain", outgoing.text)
-    shown = [each for each in outgoing.attachments if each.cid and outgoing.html]
-    attached = [each for each in outgoing.attachments if each not in shown]
-    if outgoing.html:
-        page = _text_part("html", outgoing.html)
-        if shown:
-            page = _multipart("related", [page, *map(_file_part, shown)], '; type="text/html"')
-        body = _multipart("alternative", [body, page])
-    return _multipart("mixed", [body, *map(_file_part, attached)]) if attached else body
+def _clean_text(text: str) -> str:
+    return _CONTROL.sub("", _LINE_BREAK.sub("\n", text)).encode(errors="replace").decode()
 
 
-def _multipart(subtype: str, parts: Sequence[str], parameters: str = "") -> str:
-    # "=_" occurs in neither base64 nor quoted-printable, so no content can imitate the boundary.
-    boundary = f"=_{subtype}_="
-    inside = "".join(f"--{boundary}\n{part}\n" for part in parts)
-    return f'Content-Type: multipart/{subtype}; boundary="{boundary}"{parameters}\n\n{inside}--{boundary}--\n'
+def _transfer_encoding(text: str) -> str:
+    """Chooses how to send a text. Left alone, the library may choose base64, which spam filters dislike."""
+    is_plain = text.isascii() and "=_" not in text and max(map(len, text.split("\n"))) <= 900
+    return "7bit" if is_plain else "quoted-printable"
 
 
-def _text_part(subtype: str, text: str) -> str:
-    if not text.replace("\n", "").isprintable():
-        text = _CONTROL.sub("", _LINE_BREAK.sub("\n", text))
-    text = text.removesuffix("\n") + "\n"
-    encoding = "7bit"
-    if not text.isascii() or "=_" in text or max(map(len, text.split("\n"))) > 900:
-        encoding, text = "quoted-printable", binascii.b2a_qp(text.encode(errors="replace")).decode()
-    return f"Content-Type: text/{subtype}; charset=utf-8\nContent-Transfer-Encoding: {encoding}\n\n{text}"
-
-
-def _file_part(attachment: Attachment) -> str:
-    if not _CONTENT_TYPE.fullmatch(attachment.content_type):
-        raise ValueError(f"{attachment.content_type!r} is not a content type")
-    name = one_line(attachment.filename)[-70:]
-    plain = name.isascii() and "=?" not in name
-    filename = f'filename="{quote(name)}"' if plain else f"filename*=utf-8''{percent_encode(name, safe='')}"
-    lines = [
-        f"Content-Type: {attachment.content_type}",
-        "Content-Transfer-Encoding: base64",
-        f"Content-Disposition: {'inline' if attachment.cid else 'attachment'}; {filename}",
-        *([f"Content-ID: {_required_id(attachment.cid)}"] if attachment.cid else []),
-    ]
-    return "\n".join(lines) + "\n\n" + base64.encodebytes(attachment.data).decode()
+def _attach(attachment: Attachment, message: EmailMessage, page: MIMEPart | None) -> None:
+    """Adds a file to the message, or beside the page if that shows it."""
+    add = page.add_related if page and attachment.cid else message.add_attachment
+    add(
+        attachment.data,
+        *attachment.content_type.split("/"),
+        params=attachment.parameters,
+        filename=_header_text(attachment.filename)[-70:],
+        disposition="inline" if attachment.cid else "attachment",
+        cid=_required_id(attachment.cid) if attachment.cid else None,
+    )

@@ -49,6 +49,23 @@ def test_a_long_id_is_written_whole_so_that_threads_hold():
     assert f"References: {long_id}\r\n".encode() in compose(replace(LETTER, references=(long_id,)))
 
 
+def test_an_id_that_looks_like_an_encoded_word_is_left_out():
+    odd = "<=?utf-8?q?=0ABcc:turkey@example.org?=>"
+
+    assert parsed(in_reply_to=odd, references=(odd,)).keys() == parsed().keys()
+
+
+def test_files_keep_their_bytes_and_types_in_short_lines_and_are_written_the_same_each_time():
+    entry = Attachment("due.ics", "text/calendar", bytes(range(256)) * 9, parameters={"method": "PUBLISH"})
+    letter = replace(LETTER, text="Köln " * 300, html="--=_mixed_=\n", attachments=(entry,))
+    raw = compose(letter)
+    [file] = message_from_bytes(raw, policy=policy.default).iter_attachments()
+
+    assert (file.get_payload(decode=True), file.get_param("method")) == (entry.data, "PUBLISH")
+    assert max(map(len, raw.split(b"\r\n"))) <= 78
+    assert raw == compose(letter)
+
+
 @pytest.mark.parametrize("field", ["subject", "sender_name", "in_reply_to"])
 @pytest.mark.parametrize("line_break", BREAKS)
 def test_a_line_break_in_a_value_adds_no_header(field, line_break):
