@@ -19,21 +19,21 @@ def note_bounce(office: Office, session: Session, bounce: Bounce, arrived: datet
     Anybody can write a bounce, so only one that holds a mail's own id, or its seat's key, is believed.
     """
     mail, now = _returned_mail(session, bounce), office.clock()
+    if mail is None or not bounce.failed:
+        return mail
     # The bounce may be quicker than our own note that the mail left.
-    if (
-        mail
-        and bounce.failed
-        and (mail.state == State.SENT or (mail.state == State.WAITING and mail.not_before <= now))
-    ):
-        blame = Blame.RECIPIENT if blames_recipient(bounce.reason) else Blame.UNKNOWN
-        # Our own provider says so at once.
-        is_prompt = arrived - (mail.sent or now) < timedelta(hours=1)
-        reason = f"it bounced: {bounce.reason}".removesuffix(": ")
-        note_failure(
-            mail, now, State.BOUNCED, Blame.ACCOUNT if bounce.about_account and is_prompt else blame, reason
-        )
+    if mail.state == State.SENT or (mail.state == State.WAITING and mail.not_before <= now):
+        reason = f"it bounced: {bounce.reason}" if bounce.reason else "it bounced"
+        note_failure(mail, now, State.BOUNCED, _blame(bounce, arrived - (mail.sent or now)), reason)
         follow_up(office, session, mail)
     return mail
+
+
+def _blame(bounce: Bounce, delay: timedelta) -> Blame:
+    # Our own provider says so at once.
+    if bounce.about_account and delay < timedelta(hours=1):
+        return Blame.ACCOUNT
+    return Blame.RECIPIENT if blames_recipient(bounce.reason) else Blame.UNKNOWN
 
 
 def _returned_mail(session: Session, bounce: Bounce) -> Posted | None:

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, bindparam, delete, select
 from sqlalchemy.orm import Session, defer
 
+from gm.judge.delivery.blocked_account import LatestMail, blocked_in_mid_phase, counted_mail, is_round_blocked
 from gm.judge.delivery.delayed_results import start_clock
 from gm.judge.match import JUDGE, Match
 from gm.judge.office import Office
@@ -22,7 +23,6 @@ GIVE_UP = timedelta(days=5)
 _PATIENCE = timedelta(minutes=15)
 _STATES = select(Posted.state, Posted.attempts).where(Posted.round_id == bindparam("round"))
 _WITHOUT_TEXT = (defer(Posted.body), defer(Posted.draft), defer(Posted.scene))
-_COUNTED = (Role.PLAYER, Role.MASTER)
 _BLOCKED = (
     select(Posted)
     .join(Round)
@@ -43,8 +43,8 @@ def follow_up(office: Office, session: Session, mail: Posted) -> None:
     """Decides whether a mail's failure is our account's. If not, it tells the GM whom we cannot reach."""
     now = office.clock()
     match = Match.numbered(office, session, mail.game_id) if mail.game_id else None
-    if match and match.under_way and not mail.round_id:
-        _look_for_a_block(match)
+    if match and match.under_way and not mail.round_id and not match.round.blocked:
+        _review_mid_phase(match)
     if mail.round_id:
         review_round(office, session, mail.round_id)
     blocked = blocked_mail(session)
@@ -69,68 +69,39 @@ def review_round(office: Office, session: Session, round_id: int) -> None:
     if (State.WAITING, 0) in states and not any(attempts for _, attempts in states):
         return
     current = session.get_one(Round, round_id)
-    latest = _latest_of_each_seat(session, Posted.round_id == round_id)
-    mails = [mail for mail, _ in latest]
-    if _is_blocked(current, latest):
-        _block(Match.numbered(office, session, current.game_id), current, mails)
+    latest = _latest_mail(session, Posted.round_id == round_id)
+    mails = list(latest)
+    if is_round_blocked(current, latest):
+        _hold_clock(Match.numbered(office, session, current.game_id), current, mails)
     elif not current.announced and all(each.state != State.WAITING or each.attempts for each in mails):
         start_clock(Match.numbered(office, session, current.game_id), current, mails)
 
 
-def _latest_of_each_seat(session: Session, *which: ColumnElement[bool]) -> list[tuple[Posted, str]]:
-    """Lists the last of some mails for each seat that takes part, with that seat's role."""
-    rows = select(Posted, Seat.role).join(Seat).where(*which, Seat.role.in_(TAKING_PART))
-    found = session.execute(rows.options(*_WITHOUT_TEXT).order_by(Posted.id))
-    return list({mail.seat_id: (mail, role) for mail, role in found}.values())
-
-
-def _is_blocked(current: Round, latest: list[tuple[Posted, str]]) -> bool:
-    """Whether our account is at fault. No list of codes is complete, so the sign is that most mail fails.
-
-    Anyone can watch a game, and can bounce their own mail. So watchers do not count, nor one seat's word.
-    """
-    counted = [(mail, role) for mail, role in latest if role in _COUNTED and mail.state != State.DROPPED]
-    failing = [mail for mail, _ in counted if mail.is_failing]
-    players = [mail for mail, role in counted if role == Role.PLAYER]
-    if len(failing) > 1 and sum(each.is_failing for each in players) > len(players) / 2:
-        return True
-    if sum(each.blame == Blame.ACCOUNT for each in failing) > 1:
-        return True
-    if current.blocked is None:
-        return False
-    # A block may lift for a few mails at a time. It is over when each has gone, or failed after the rest.
-    last_sent = max(
-        (mail.sent for mail, _ in counted if mail.state == State.SENT and mail.sent), default=None
-    )
-    return sum(each.blame != Blame.RECIPIENT for each in failing) > 1 or any(
-        current.blocked and each.failed and last_sent and each.failed < last_sent for each in failing
-    )
-
-
-def _look_for_a_block(match: Match) -> None:
-    """Holds the clock in mid-phase if the latest mail fails for three players, or for one and the GM."""
+def _review_mid_phase(match: Match) -> None:
+    """Holds the clock from when our account began to fail, and has it wait for the mail that failed."""
     current = match.round
-    tried = (
-        Posted.game_id == match.game.id,
-        Posted.created >= current.began,
-        Posted.sent.is_not(None) | (Posted.attempts > 0),
+    tried = Posted.sent.is_not(None) | (Posted.attempts > 0)
+    latest = _latest_mail(
+        match.session, Posted.game_id == match.game.id, Posted.created >= current.began, tried
     )
-    latest = [each for each in _latest_of_each_seat(match.session, *tried) if each[1] in _COUNTED]
-    failing = [(mail, role) for mail, role in latest if mail.is_failing and mail.blame != Blame.RECIPIENT]
-    roles = [role for _, role in failing]
-    if current.blocked or Role.PLAYER not in roles or len(roles) + (Role.MASTER in roles) < 3:
-        return
-    since = min(mail.created for mail, _ in failing)
-    if len(failing) > sum(mail.state == State.SENT and mail.created > since for mail, _ in latest):
-        for mail, _ in failing:
+    if failing := blocked_in_mid_phase(latest):
+        for mail in failing:
             mail.round_id = current.id
         if current.announced:
-            current.stop_clock(since)
-        _block(match, current, [mail for mail, _ in latest])
+            current.stop_clock(min(mail.created for mail in failing))
+        _hold_clock(match, current, list(counted_mail(latest)))
 
 
-def _block(match: Match, current: Round, mails: list[Posted]) -> None:
-    """Holds the clock, and offers again all that has lately failed without a recipient's being to blame."""
+def _latest_mail(session: Session, *which: ColumnElement[bool]) -> LatestMail:
+    """Returns the last of some mails for each seat that takes part."""
+    rows = select(Posted, Seat.role).join(Seat).where(*which, Seat.role.in_(TAKING_PART))
+    found = session.execute(rows.options(*_WITHOUT_TEXT).order_by(Posted.id))
+    by_seat = {mail.seat_id: (mail, role) for mail, role in found}
+    return dict(by_seat.values())
+
+
+def _hold_clock(match: Match, current: Round, mails: list[Posted]) -> None:
+    """Holds the clock, and offers again the mail that failed lately by no fault of its recipient."""
     session, is_first = match.session, current.blocked is None
     current.block(anyone_told=any(each.state == State.SENT for each in mails))
     reschedule(match, match.now)
@@ -138,9 +109,9 @@ def _block(match: Match, current: Round, mails: list[Posted]) -> None:
         Posted.state.in_((State.FAILED, State.BOUNCED)), Posted.failed > match.now - GIVE_UP
     )
     for mail in session.scalars(lost).all():
-        if (mail in mails and mail.round_id) or (
-            mail.blame != Blame.RECIPIENT and mail.seat_id and mail.kind != "reminder.txt"
-        ):
+        holds_clock = mail in mails and mail.round_id
+        may_be_our_fault = mail.blame != Blame.RECIPIENT and mail.seat_id
+        if holds_clock or (may_be_our_fault and mail.kind != "reminder.txt"):
             _offer_later(mail, match.now)
     # The first few failures were taken for the players' own.
     unsent = (Posted.state == State.WAITING, Posted.attempts == 0, Posted.game_id == match.game.id)
@@ -162,12 +133,10 @@ def _offer_later(mail: Posted, now: datetime) -> None:
 
 def _tell_of_seat(match: Match, seat: Seat, mail: Posted) -> None:
     """Tells the GM that a seat's mail fails: once in a round, and again if the seat writes in between."""
+    if seat.bouncing or not seat.takes_part:
+        return
     may_pass = mail.state == State.WAITING and mail.blame == Blame.UNKNOWN
-    if (
-        seat.bouncing
-        or not seat.takes_part
-        or (may_pass and match.now - mail.created < min(_PATIENCE, phase_length(match) / 10))
-    ):
+    if may_pass and match.now - mail.created < min(_PATIENCE, phase_length(match) / 10):
         return
     seat.set_bouncing(True)
     match.record(JUDGE, f"mail to {seat.address} is not arriving")
