@@ -37,7 +37,7 @@ def receipts(dovecot, club):
             while len(dovecot.sent) == sent:
                 sleep(0.005)
             waits.append(perf_counter() - began)
-            assert "map.png" in club.last(power).files
+            assert "close-up.png" in club.last(power).files
     print(
         f"A receipt with a map: median {median(waits):.2f} s, "
         f"95% within {quantiles(waits, n=20)[-1]:.2f} s (aim: 2)"

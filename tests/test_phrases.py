@@ -6,7 +6,6 @@ import pytest
 from jinja2 import nodes as jinja
 
 from gm.reports.templating import Templates
-from tests.needs import ROOT
 from tests.source import nodes
 
 ENVIRONMENT = Templates().environment
@@ -95,12 +94,3 @@ def test_every_template_that_the_code_renders_exists():
         if getattr(call.func, "attr", None) == "render" and isinstance(call.args[0], ast.Constant)
     ]
     assert rendered and set(rendered) <= set(ENVIRONMENT.list_templates())
-
-
-def test_the_templates_and_phrases_of_each_release_are_still_there():
-    """A GM's own templates override these by name. Lines may be added to the list, and none changed."""
-    released = (ROOT / "tests" / "released-phrases.txt").read_text().splitlines()
-    templates = ENVIRONMENT.list_templates()
-    for template, *phrase in map(str.split, released):
-        assert template in templates
-        assert not phrase or macros(template)[phrase[0]] >= set(phrase[1:]), (template, phrase)

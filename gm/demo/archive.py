@@ -14,10 +14,7 @@ from gm.errors import UserError
 from gm.reports.templating import Templates
 
 _OUR_FILE_NAME = re.compile(r"\d{4,}-(?:to|from)-[\w.-]+")
-# Release 1's index has the title alone.
-_OUR_INDEX = re.compile(
-    rb"""<meta name="generator" content="pbem-gm demo">|<title>pbem-gm: the demo's mail</title>"""
-)
+_OUR_INDEX = b'<meta name="generator" content="pbem-gm demo">'
 _OUR_JUDGE = re.compile(r"\bjudge(?:\+\S+)?@example\.net\b")
 _PICTURE_LINK = re.compile(r"""(?<=src=["'])cid:([^"']+)""")
 _HEADERS = ("From", "To", "Date")
@@ -99,7 +96,7 @@ def earlier_files(folder: Path) -> list[Path]:
     index, pages = folder / "index.html", folder / "pages"
     try:
         listed = index.read_bytes() if index.is_file() else b""
-        indexes = [index] if _OUR_INDEX.search(listed[:1000]) else []
+        indexes = [index] if _OUR_INDEX in listed[:1000] else []
         letters = [each for each in folder.glob("*.eml") if _OUR_FILE_NAME.fullmatch(each.name)]
         ours = set(indexes)
         for letter in filter(Path.is_file, letters):

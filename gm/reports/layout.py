@@ -19,8 +19,9 @@ from typing import Literal
 
 from gm.reports.templating import Templates
 
-Role = Literal["heading", "alert", "quote", "list", "map", "paragraph"]
+Role = Literal["heading", "alert", "quote", "list", "close_up", "map", "paragraph"]
 _MARKS: dict[str, Role] = {"# ": "heading", "! ": "alert", "| ": "quote", "|": "quote", "  ": "list"}
+_PICTURES: dict[str, Role] = {"[close-up]": "close_up", "[map]": "map"}
 _ITEM = re.compile(r"( *)(?:_([^_]+)_)?(.*?)(?:  (\(.*\)))?")
 
 
@@ -40,8 +41,6 @@ class Block:
 
     role: Role
     lines: list[str] = field(default_factory=list)
-    after_close_up: bool = False
-    """The close-up goes just before this block. It is no block itself, so older layouts pass it by."""
 
     @property
     def text(self) -> str:
@@ -62,25 +61,32 @@ def split_subject(written: str) -> tuple[str, str]:
 def read_blocks(body: str) -> list[Block]:
     """Splits a body into blocks, by blank lines and by the mark at the start of each line."""
     blocks: list[Block] = []
-    is_open, lines = False, body.split("\n")
-    marks = [line.strip() for line in lines]
-    if "[close-up]" in marks and "[map]" not in marks:
-        lines.append("[map]")
-    is_asked = is_placed = False
-    for line in lines:
-        if line.strip() in ("", "[close-up]"):
-            is_asked = is_asked or bool(line.strip())
-            is_open = False
-            continue
-        role = "map" if line.strip() == "[map]" else _MARKS.get(line[:2], "paragraph")
-        last = blocks[-1].role if is_open else None
-        if role != last and (role, last) != ("paragraph", "alert"):
-            is_next = not is_placed and (is_asked or role == "map")
-            blocks.append(Block(role, after_close_up=is_next))
-            is_placed = is_placed or is_next
-        blocks[-1].lines.append((line if role == "paragraph" else line[2:]).rstrip())
-        is_open = role not in ("heading", "map")
-    return blocks
+    open_role: Role | None = None
+    for line in body.split("\n"):
+        if line.strip() in _PICTURES:
+            blocks.append(Block(_PICTURES[line.strip()]))
+            open_role = None
+        elif line.strip():
+            role = _MARKS.get(line[:2], "paragraph")
+            goes_on = role == open_role or (role, open_role) == ("paragraph", "alert")
+            if not goes_on:
+                blocks.append(Block(role))
+            blocks[-1].lines.append((line if role == "paragraph" else line[2:]).rstrip())
+            open_role = None if role == "heading" else blocks[-1].role
+        else:
+            open_role = None
+    return _with_both_pictures(blocks)
+
+
+def _with_both_pictures(blocks: list[Block]) -> list[Block]:
+    """Puts the close-up at the first picture's mark, and the whole map at the end if it has no mark."""
+    first = next((at for at, block in enumerate(blocks) if block.role in _PICTURES.values()), None)
+    if first is None:
+        return blocks
+    rest = [block for block in blocks[first:] if block.role != "close_up"]
+    if not any(block.role == "map" for block in rest):
+        rest.append(Block("map"))
+    return [*blocks[:first], Block("close_up"), *rest]
 
 
 def as_text(templates: Templates, body: str, mailed: bool = True) -> str:
@@ -96,10 +102,7 @@ def as_html(
     map_title: str = "",
     close_up_cid: str | None = None,
 ) -> str:
-    """Lays out a body as an HTML page, given the Content-IDs of its pictures.
-
-    If the close-up is the only picture, it is the map too, and both have the same Content-ID.
-    """
+    """Lays out a body as an HTML page, given the Content-IDs of its pictures."""
     return templates.render(
         "layout.html",
         subject=subject,

@@ -6,7 +6,9 @@ import shlex
 from collections.abc import Callable, Iterable
 from datetime import date, datetime, timedelta
 from functools import cache
+from os.path import normpath
 from pathlib import Path
+from traceback import extract_tb
 
 from jinja2 import (
     ChoiceLoader,
@@ -14,15 +16,13 @@ from jinja2 import (
     FileSystemLoader,
     StrictUndefined,
     TemplateNotFound,
-    TemplateSyntaxError,
     select_autoescape,
 )
 
-from gm.errors import UserError
 from gm.letters.help_lines import help_sections
 from gm.notation.samples import samples_of
+from gm.reports.overrides import find_misfits
 from gm.resources import folder
-from gm.textfile import read_text
 
 log = logging.getLogger(__name__)
 
@@ -49,39 +49,44 @@ class Templates:
             function = getattr(environment.get_template(f"{template}.txt").module, macro, None)
             # A GM's file needs only the macros that it changes.
             function = function or getattr(self._ours.get_template(f"{template}.txt").module, macro)
-            # A GM's macro may be older than some of the phrase's variables.
+            # A GM's macro needs only the parameters that it uses.
             known = variables.keys() if function.catch_kwargs else function.arguments
             return str(function(**{name: variables[name] for name in known if name in variables}))
 
         return self._write(phrase, call)
 
     def check(self) -> None:
-        """Refuses a folder of overrides that holds a template which cannot be read."""
-        for name in self._ours.list_templates() if self._overrides else ():
-            if self._overrides and (path := self._overrides / name).is_file():
-                try:
-                    self.environment.parse(read_text(path))
-                except TemplateSyntaxError as error:
-                    raise UserError(
-                        f"judge.templates: {path}, line {error.lineno}: {error.message}"
-                    ) from None
+        """Logs each override that does not fit. Raises UserError if one cannot be read."""
+        if self._overrides:
+            for misfit in find_misfits(self._overrides, self._ours):
+                log.warning("Your template %s", misfit)
 
     def _write(self, name: str, write: Callable[[Environment], str], is_whole: bool = False) -> str:
         """Writes by the GM's templates, or by ours if those fail. A whole template may not be blank."""
-        if self._overrides:
-            try:
-                written = write(self.environment).strip()
-                if (
-                    not is_whole
-                    or written.partition("\n")[2 if written.startswith("Subject:") else 0].strip()
-                ):
-                    return written
-                if written or write(self._ours).strip():
-                    raise ValueError("it wrote nothing")
-            # A slip in the GM's wording must not hold up a game.
-            except Exception as error:
-                log.error("Your template %s failed, so ours was used: %s", name, error)
-        return write(self._ours).strip()
+        if self._overrides is None:
+            return write(self._ours).strip()
+        try:
+            written = write(self.environment).strip()
+        # A slip in the GM's wording must not hold up a game.
+        except Exception as error:
+            where = _place_of(error, self._overrides) or name
+            log.error("Your template %s failed, so ours was used: %s", where, error)
+            return write(self._ours).strip()
+        body = written.partition("\n")[2] if written.startswith("Subject:") else written
+        if body.strip() or not is_whole:
+            return written
+        ours = write(self._ours).strip()
+        if written or ours:
+            log.error("Your template %s failed, so ours was used: it wrote nothing", name)
+        return ours
+
+
+def _place_of(error: Exception, overrides: Path) -> str | None:
+    """Returns the file and line of the GM's at which an error arose, if it did in one."""
+    for frame in reversed(extract_tb(error.__traceback__)):
+        if Path(frame.filename).is_relative_to(normpath(overrides)):
+            return f"{Path(frame.filename).relative_to(normpath(overrides)).as_posix()}, line {frame.lineno},"
+    return None
 
 
 class _OverrideLoader(FileSystemLoader):

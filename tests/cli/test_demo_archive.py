@@ -20,13 +20,6 @@ chromium = browser.chromium
 PHONE = {"width": 375, "height": 667}
 FRANCE, ITALY = "france@example.org", "italy@example.org"
 MARKUP = "</template><marquee>peace</marquee>"
-RELEASE_1_INDEX = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark">
-<title>pbem-gm: the demo's mail</title>
-"""
 
 
 def mail(sender, to, subject, pictures=(), replay=False):
@@ -150,13 +143,11 @@ def test_every_picture_of_a_mail_is_shown_in_its_place(open_index):
     assert page.locator(".files a").all_inner_texts() == ["this mail as .eml"]
 
 
-@pytest.mark.parametrize("earlier", ["finished", "release 1", "killed"])
+@pytest.mark.parametrize("earlier", ["finished", "killed"])
 def test_an_earlier_demo_is_replaced_and_other_files_are_kept(tmp_path, earlier):
     used, fresh = tmp_path / "used", tmp_path / "fresh"
     index = save(used)
-    if earlier == "release 1":
-        index.write_text(RELEASE_1_INDEX)
-    elif earlier == "killed":
+    if earlier == "killed":
         index.unlink()
     for name in ("letter.eml", "pages/notes.html"):
         (used / name).write_text("mine")

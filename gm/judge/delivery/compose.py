@@ -1,4 +1,4 @@
-"""A row of the outbox as a message. Drawing happens here, outside any transaction that writes."""
+"""Makes a message of a row of the outbox. Drawing happens here, outside any transaction that writes."""
 
 import hashlib
 import logging
@@ -51,18 +51,9 @@ class Composer:
 
     def _outgoing(self, mail: Posted) -> Outgoing:
         judge, templates = self._office.config.judge, self._office.templates
-        title, close_up, whole = self._pictures(mail.scene) if mail.scene else ("", None, None)
-        # The picture that a mail cannot do without is map.png, which is all that an older layout shows.
-        named = {"close-up": close_up if whole else None, "map": whole or close_up}
-        cids = {name: f"{name}.{mail.nonce}@pbem-gm" for name, picture in named.items() if picture}
-        close_up_cid = cids.get("close-up" if whole else "map")
-        html = as_html(templates, mail.subject, mail.body, cids.get("map"), title, close_up_cid)
-        files = [
-            Attachment(f"{name}.png", "image/png", picture, cids[name])
-            for name, picture in named.items()
-            if picture and (name == "map" or cids[name] in html)
-        ]
-        files += self._attachments(mail)
+        title, pictures = self._pictures(mail.scene) if mail.scene else ("", {})
+        cids = {name: f"{name}.{mail.nonce}@pbem-gm" for name in pictures}
+        files = [Attachment(f"{name}.png", "image/png", pictures[name], cids[name]) for name in pictures]
         return Outgoing(
             sender=judge.address,
             sender_name=judge.name,
@@ -71,28 +62,32 @@ class Composer:
             message_id=message_id(mail, judge.address),
             date=mail.created,
             text=as_text(templates, mail.body),
-            html=html,
+            html=as_html(templates, mail.subject, mail.body, cids.get("map"), title, cids.get("close-up")),
             reply_to=plus_address(judge.address, mail.tag) if mail.tag and judge.plus_addressing else None,
             in_reply_to=mail.in_reply_to,
             references=references(mail, judge.address),
             is_reply=mail.is_reply,
-            attachments=tuple(files),
+            attachments=(*files, *self._attachments(mail)),
         )
 
-    def _pictures(self, stored: str) -> tuple[str, bytes | None, bytes | None]:
-        """Returns a scene's title, its close-up and its whole map. A receipt has the close-up alone."""
+    def _pictures(self, stored: str) -> tuple[str, dict[str, bytes]]:
+        """Returns a scene's title, and its pictures by name. A receipt has the close-up alone."""
         try:
             scene = stored_scene(stored)
         except Unreadable:
             log.exception("A map could not be read, so the mail goes without it")
-            return "", None, None
-        close_up = self._drawn(draw_close_up, stored) if has_front(scene) else None
-        if scene.is_receipt and close_up:
-            return scene.title, close_up, None
+            return "", {}
+        pictures = {}
+        if has_front(scene) and (close_up := self._drawn(draw_close_up, stored)):
+            pictures["close-up"] = close_up
+        if scene.is_receipt and pictures:
+            return scene.title, pictures
         if not scene.view.blind:
             # An open board is the same for all, so its picture is drawn once.
             scene = replace(scene, view=replace(scene.view, power=None, out=False))
-        return scene.title, close_up, self._drawn(draw_map, scene_text(scene))
+        if whole := self._drawn(draw_map, scene_text(scene)):
+            pictures["map"] = whole
+        return scene.title, pictures
 
     def _draw(self, draw: Callable[[Scene, Templates], bytes], stored: str) -> bytes | None:
         try:

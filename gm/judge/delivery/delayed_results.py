@@ -82,7 +82,7 @@ def _restart_clock(match: Match) -> None:
 
 
 def _write_again(match: Match, mail: Posted, deadline: datetime) -> None:
-    """Writes an unsent mail afresh with another deadline. An earlier version's mail may not allow that."""
+    """Writes an unsent mail afresh with another deadline, if it has a draft that the templates still fit."""
     if mail.draft is None:
         return
     try:

@@ -59,12 +59,12 @@ def test_the_welcome_map_results_and_a_rollback_show_the_close_up_and_then_the_w
         assert max(map(len, mail.files.values())) < 150_000 and len(mail.html) < 80_000
 
 
-def test_a_receipt_has_the_close_up_alone_and_it_is_called_map(game):
+def test_a_receipt_has_the_close_up_alone(game):
     receipt, changed = game.write("France", "A Par - Bur"), game.write("France", "A Par - Pic")
-    assert receipt.files["map.png"] != changed.files["map.png"]
+    assert receipt.files["close-up.png"] != changed.files["close-up.png"]
     entered = to(game.send(GM, "BECOME France\nA Par - Gas"), "France")
     for mail in (receipt, game.write("France", "CLEAR"), entered):
-        assert shown(mail) == [*mail.files] == ["map.png"] and width(mail, "map.png") < 1000
+        assert shown(mail) == [*mail.files] == ["close-up.png"] and width(mail, "close-up.png") < 1000
 
 
 def test_a_receipt_draws_each_branch_of_a_conditional_order(clubs):
@@ -73,7 +73,7 @@ def test_a_receipt_draws_each_branch_of_a_conditional_order(clubs):
     club.play(Germany="A Mun - Bur\nA Ruh S A Mun - Bur")
     letter = "CLEAR\nA Bur - Gas\nIF A Bur survives\nA Par - Bre\nELSE\nA Par - {}\nENDIF"
     one, other = (club.write("France", letter.format(place)) for place in ("Pic", "Bur"))
-    assert one.files["map.png"] != other.files["map.png"]
+    assert one.files["close-up.png"] != other.files["close-up.png"]
 
 
 def test_the_master_has_no_front_and_gets_the_whole_map(game):
@@ -111,16 +111,6 @@ def test_a_template_says_where_the_pictures_go(body, expected):
     page = as_html(Templates(), "", body, "whole", "", "near")
     assert re.findall(r"(?:>|cid:)(One|Two|Three|near|whole)", page) == expected.split()
     assert not re.search(r"^\[", as_text(Templates(), body), re.MULTILINE)
-
-
-def test_a_layout_written_before_there_were_close_ups_shows_each_mails_map_once(game):
-    blocks = '{% for block in blocks %}{% if block.role != "map" %}<p>{{ block.text }}</p>{% elif cid %}'
-    override(
-        game, "layout.html", blocks + '<img src="cid:{{ cid }}" alt="Map {{ title }}">{% endif %}{% endfor %}'
-    )
-    for mail in (game.write("France", "A Par - Bur"), game.play()["France"]):
-        assert shown(mail) == ["map.png"] and "close-up.png" not in mail.files
-        assert "close-up" not in mail.html + mail.text
 
 
 def test_a_masters_own_words_reach_both_pictures(game):

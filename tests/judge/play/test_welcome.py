@@ -1,12 +1,6 @@
 """The welcome states the game's own rules, and the mail says each thing once and in plain words."""
 
-import json
-from datetime import timedelta
-
 from gm.judge.play.this_game import this_game
-from gm.judge.post.drafts import MailDraft
-from gm.judge.post.game_card import card_of
-from gm.reports.situation import Situation
 from tests.club import GM, POWERS, address, to
 
 WITH_GM = {power: address(power) for power in POWERS} | {"Italy": GM}
@@ -76,13 +70,3 @@ def test_what_changed_says_a_condition_in_words(game):
     game.write("France", "A Par H")
     receipt = game.write("France", "PHASE Fall 1901\nIF enemy in Bur\nA Par - Bur\nELSE\nA Par - Pic\nENDIF")
     assert "If there is an enemy unit in Burgundy, then A Par - Bur; otherwise A Par - Pic  (new)" in receipt
-
-
-def test_a_draft_from_before_the_rules_were_stated_can_be_written_again(game):
-    with game.match() as match:
-        variables = {"me": Situation(match.view("France")), "roster": {}, "replacement": False}
-        stored = MailDraft("welcome.txt", card_of(match, match.player("France")), variables).stored()
-    name, card, variables = json.loads(stored)
-    older = {key: value for key, value in card.items() if key not in ("last_year", "in_last_year", "closed")}
-    draft = MailDraft.restored(json.dumps([name, older, variables]), game.deadline + timedelta(days=1))
-    assert "Friday 7 March 2025" in draft.write(game.office.templates)
