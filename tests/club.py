@@ -113,7 +113,9 @@ class Club:
                 "maps": False,
                 "trusted_results": [VOUCHED],
                 "computer_effort": LOW_EFFORT,
-            }
+            },
+            # So that each letter of press has a reply to look at.
+            "defaults": {"press_receipts": "always"},
         }
         if self._own_server:
             self.server.start()

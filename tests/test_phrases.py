@@ -60,7 +60,7 @@ USES = [
     (f"{path}:{call.lineno}", key, given)
     for path, call in nodes(ast.Call)
     # These packages use no templates, and have functions of their own with such names.
-    if not path.startswith(("gm/mail/", "gm/setup/"))
+    if not path.startswith(("gm/mail/", "gm/setup/", "gm/positions/reading/"))
     for key, given in uses(call)
     if key or not path.startswith(RELAYS)
 ]

@@ -40,7 +40,7 @@ class Options:
     retreats: Literal["separate", "combined"] = "separate"
     separate_retreats_at: int | None = None
     press: Literal["white", "grey", "broadcast", "none"] = "white"
-    press_receipts: Literal["first", "always"] = "always"
+    press_receipts: Literal["first", "always"] = "first"
     anonymous: bool = False
     dias: bool = False
     start_year: int = 1901

@@ -119,7 +119,6 @@ class _Interview:
             "judge": judge,
             "imap": _without_none(imap | login),
             "smtp": _without_none(smtp | rate_limits | login),
-            "defaults": {"press_receipts": "first"},
         }
 
     def _provider(self, address: str) -> Provider | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from gm.config import load_config
+from gm.game.options import read_options
 from gm.mail.transport.providers import PROVIDERS
 
 FILE = Path("config.toml")
@@ -111,7 +112,7 @@ def test_what_is_missing_or_wrong_is_named_and_nothing_is_written(gm, flags, cau
 def test_a_new_configuration_saves_on_receipts_for_press(gm):
     gm("init", *WHO, "--provider", "gmail", "--password-env", "PASSWORD")
 
-    assert load_config(FILE).defaults == {"press_receipts": "first"}
+    assert read_options(load_config(FILE).defaults).press_receipts == "first"
 
 
 def test_a_new_gm_is_steered_to_gmail_or_fastmail(gm):

@@ -36,10 +36,15 @@ def test_the_open_game_plays_on_with_its_orders_press_password_and_held_letter(c
     assert "bounced by the German army from Munich" in club.write("Italy", "HISTORY Spring 1901")
 
 
+def test_a_stored_game_keeps_its_receipts_for_all_press(club):
+    with club.match("open") as match:
+        assert match.options.press_receipts == "always"
+
+
 def test_the_blind_game_plays_on_with_its_postcard_condition_and_unsent_mail(club):
     club.name = "dark"
     unsent = to(club.wait(minutes=1), "England")
-    assert "A Bel disbands" in unsent and "map.png" in unsent.files
+    assert "A Bel disbands" in unsent and "close-up.png" in unsent.files
     club.answer("Germany", "[dark]", "A Bur - Mar")
     slip = to(
         [mail for mail in club.pass_deadline() if "[dark]" in mail.subject and "results" in mail.subject],

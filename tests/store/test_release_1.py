@@ -86,7 +86,10 @@ def test_the_mail_in_the_outbox_leaves_as_it_was_written(club):
         for mail in club.unsent
     }
     assert left == pinned("unsent")
-    assert all("map.png" in mail.files for mail in club.unsent)
+    assert all(
+        ("close-up.png" if "orders received" in mail.subject else "map.png") in mail.files
+        for mail in club.unsent
+    )
     assert {"stopped-history.txt", "stopped-replay.html"} < set(to(club.unsent, "Turkey").files)
 
 
