@@ -87,8 +87,7 @@ def test_the_mail_in_the_outbox_leaves_as_it_was_written(club):
     }
     assert left == pinned("unsent")
     assert all(
-        ("close-up.png" if "orders received" in mail.subject else "map.png") in mail.files
-        for mail in club.unsent
+        ("close-up.png" if " received" in mail.subject else "map.png") in mail.files for mail in club.unsent
     )
     assert {"stopped-history.txt", "stopped-replay.html"} < set(to(club.unsent, "Turkey").files)
 
