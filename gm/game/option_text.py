@@ -86,7 +86,9 @@ def _clock(text: str) -> time:
     found = re.fullmatch(r"([0-9]{1,2})(?:[:.]([0-5][0-9])(?::00)?)? ?(am|pm)?", text.lower())
     if not found or int(found[1]) > (12 if found[3] else 23):
         raise ValueError(f"{text!r} is not a time of day; write it as 18:00 or 6pm")
-    hour = int(found[1]) % 12 + 12 * (found[3] == "pm") if found[3] else int(found[1])
+    hour = int(found[1])
+    if found[3]:
+        hour = hour % 12 + (12 if found[3] == "pm" else 0)
     return time(hour, int(found[2] or 0))
 
 

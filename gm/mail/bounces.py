@@ -114,15 +114,16 @@ def has_no_return_path(headers: Headers) -> bool:
 def _is_report(message: Part, subject: str) -> bool:
     headers = message.headers
     origin = headers.get("from")[:400].lower()
-    signs_of_a_server = ("postmaster" in origin, has_no_return_path(headers), "@" not in origin)
-    return bool(
+    if (
         message.parameter("report-type").lower() == "delivery-status"
         or any(part.content_type in _STATUS_TYPES for part in message.walk())
         or headers.get("x-failed-recipients")
         or _MAILER_DAEMON.search(origin)
-        or ("postmaster" in origin and has_no_return_path(headers))
-        or (any(signs_of_a_server) and _FAILURE_SUBJECT.match(subject))
-    )
+    ):
+        return True
+    if _FAILURE_SUBJECT.match(subject):
+        return "postmaster" in origin or has_no_return_path(headers) or "@" not in origin
+    return "postmaster" in origin and has_no_return_path(headers)
 
 
 def _returned_mail(message: Part) -> tuple[tuple[str, ...], str]:

@@ -128,18 +128,23 @@ def _clauses(value: str) -> tuple[list[str], bool]:
     for token in _TOKEN.findall(value):
         if token == '"':
             quoted = not quoted
-        elif depth:
+        elif depth and token in "()":
             # A bracket inside a copied address may be there to close the comment early.
-            well_formed &= not (quoted and token in "()")
-            depth += (token == "(") - (token == ")")
-            quoted &= depth > 0
+            if quoted:
+                well_formed = False
+            depth += 1 if token == "(" else -1
+            quoted = quoted and depth > 0
+        elif depth:
+            continue
         elif quoted:
             clauses[-1].append(re.sub(r"[\s=]", "_", token))
         elif token == ";":
             clauses.append([])
-        elif token in "()":
-            well_formed &= token == "("
-            depth = int(token == "(")
+        elif token == "(":
+            depth = 1
+            clauses[-1].append(" ")
+        elif token == ")":
+            well_formed = False
             clauses[-1].append(" ")
         else:
             clauses[-1].append(token)

@@ -9,7 +9,7 @@ from gm.rules.units import Place, Province, Unit, province_of
 from gm.views.view import View
 
 # What a choice costs, beside one for each step to its centre.
-_RIVALS_CENTRE, _RIVALS_HOMELAND, _SHARED_GOAL, _CONVOY = 3, 3, 1.5, 1
+_RIVALS_CENTRE, _RIVALS_HOMELAND, _SHARED_GOAL, _CONVOY, _CONVOY_WITHOUT_FLEET = 3, 3, 1.5, 1, 2
 
 
 def advances(view: View, units: Iterable[Unit], avoid: Collection[Province] = ()) -> list[Move | Hold]:
@@ -26,14 +26,14 @@ def advances(view: View, units: Iterable[Unit], avoid: Collection[Province] = ()
     left = [unit for unit in left if unit.province not in wanted]
     taken, goals = {*view.units, *avoid}, [order.unit.province for order in orders]
 
-    dear = {
-        goal: _RIVALS_CENTRE * (goal in view.centers or (goal in homes and goal in abroad)) for goal in wanted
-    }
+    rivals = view.centers.keys() | (homes & abroad)
+    prices = {goal: _RIVALS_CENTRE if goal in rivals else 0 for goal in wanted}
 
     def choice(unit: Unit, place: Place) -> tuple[float, Unit, Place, Province]:
         """Returns the cheapest goal for a unit that goes to a place, with its cost first."""
         at, marches = province_of(place), _marches(board, unit.at(place))
-        steps, convoy = _distances(board, at), _CONVOY + (not board.neighbours[at] & board.seas & taken)
+        steps = _distances(board, at)
+        convoy = _CONVOY if board.neighbours[at] & board.seas & taken else _CONVOY_WITHOUT_FLEET
         cost, goal = min(
             (
                 marches.get(goal, steps.get(goal, len(steps)) + convoy)
@@ -41,9 +41,9 @@ def advances(view: View, units: Iterable[Unit], avoid: Collection[Province] = ()
                 + _SHARED_GOAL * goals.count(goal),
                 goal,
             )
-            for goal, price in dear.items()
+            for goal, price in prices.items()
         )
-        return cost + _RIVALS_HOMELAND * (at in abroad), unit, place, goal
+        return cost + (_RIVALS_HOMELAND if at in abroad else 0), unit, place, goal
 
     while wanted and (
         choices := [

@@ -67,13 +67,19 @@ def _parts(condition: Condition, view: View) -> ConditionParts:
         case Survives(unit):
             return ConditionParts("survives", False, name_place(unit.province, board), unit.kind, "mine")
         case Owns(owner, center):
-            whose = "mine" if owner == view.power else "power"
+            whose = _whose(owner, view)
             return ConditionParts(
                 "owns", False, name_place(center, board), "", whose, owner, board.adjectives[owner]
             )
         case UnitIn(province, power, enemy, kind):
-            whose = "enemy" if enemy else "mine" if power == view.power else "power" if power else "any"
+            whose = "enemy" if enemy else _whose(power, view)
             adjective = board.adjectives[power] if power else ""
             return ConditionParts(
                 "stands", False, name_place(province, board), kind or "", whose, power or "", adjective
             )
+
+
+def _whose(power: str | None, view: View) -> str:
+    if power == view.power:
+        return "mine"
+    return "power" if power else "any"

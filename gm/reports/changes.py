@@ -1,4 +1,4 @@
-"""What a letter changed in the orders on file, as was and now."""
+"""Lists what a letter changed in the orders on file: each order as it was, and as it is now."""
 
 from collections import Counter
 from dataclasses import dataclass

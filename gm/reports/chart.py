@@ -114,7 +114,7 @@ def _ties(lanes: dict[Power, float], counts: Counter[Power]) -> tuple[tuple[floa
 
 
 def _spread(heights: Sequence[float], gap: int, top: int, bottom: int) -> list[float]:
-    """Moves heights, given from the top down, as little as will set them `gap` apart within the bounds."""
+    """Moves labels at least `gap` apart, within the bounds. Their heights are given from the top down."""
 
     def start(run: list[float]) -> float:
         length = gap * (len(run) - 1)

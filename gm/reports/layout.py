@@ -1,4 +1,4 @@
-"""A mail template's output, laid out as plain text and as HTML.
+"""Lays out a mail template's output as plain text and as HTML.
 
 Templates write one plain form, in which the start of a line gives its role:
 

@@ -94,7 +94,7 @@ def news_of(templates: Templates, reports: Sequence[Report], void: Sequence[Orde
 
 
 def _warned(report: Report) -> list[Warned]:
-    """Says what came of a retreat phase's warnings. A power that it eliminated sights nothing."""
+    """Lists a retreat phase's warnings, each with the unit that came. An eliminated power gets none."""
     board, seen = report.after.board, {unit.province: unit for unit in report.after.foreign_units}
     return [
         Warned(board.names[at], sighting(seen[at], board) if at in seen else None)

@@ -1,4 +1,4 @@
-"""A receipt and a result as the daemon would mail them, without the parts that need a game's dates."""
+"""Writes a receipt or a result as the daemon would mail it, less the parts that need a game's dates."""
 
 from collections.abc import Sequence
 

@@ -162,7 +162,7 @@ def _frames(
 def _edit_frame(
     templates: Templates, maps: SvgMaps | None, perspective: Perspective, view: View, years: int
 ) -> ReplayFrame:
-    """Makes one frame of all the edits before a phase. `view` serves a perspective that saw none of them."""
+    """Makes one frame of all the edits before a phase. It shows `view` if the reader saw none of them."""
     phase = view.phase
     seen = [each for each in perspective.edits if each.phase == phase]
     changes = [line for each in seen for line in edit_lines(templates, each)]

@@ -1,4 +1,4 @@
-"""The Jinja environment: the GM's own templates first, then ours."""
+"""Writes text from Jinja templates: the GM's own first, then ours."""
 
 import logging
 import re
@@ -134,7 +134,7 @@ def series(items: Iterable[object], conjunction: str = "and") -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def day(on: date) -> str:

@@ -44,7 +44,7 @@ def _most_mail_fails(mails: LatestMail, fewest: int) -> bool:
     """Whether the mail fails for most of its players, and for `fewest` seats. The GM counts as two."""
     roles = list(mails.values())
     failing = [role for mail, role in mails.items() if mail.is_failing]
-    seats = len(failing) + (Role.MASTER in failing)
+    seats = len(failing) + (1 if Role.MASTER in failing else 0)
     return failing.count(Role.PLAYER) > roles.count(Role.PLAYER) / 2 and seats >= fewest
 
 

@@ -1,4 +1,4 @@
-"""What the GM can do with mail that has not arrived: offer it again, or give it up."""
+"""Offers again, or gives up, mail that has not arrived, when the GM says to."""
 
 from sqlalchemy import and_, or_, select
 from sqlalchemy.orm import Session

@@ -1,4 +1,4 @@
-"""A round's time runs from when its mail leaves, not from when that was written."""
+"""Moves a deadline whose mail leaves late, so that the round's time runs from when it does."""
 
 import logging
 from datetime import datetime, timedelta

@@ -1,4 +1,4 @@
-"""Mail that was refused or has bounced: whose fault that is, and what follows from it."""
+"""Follows up mail that was refused or has bounced: offers it again, holds the clock, or tells the GM."""
 
 import logging
 from datetime import datetime, timedelta
@@ -125,7 +125,7 @@ def _hold_clock(match: Match, current: Round, mails: list[Posted]) -> None:
 
 
 def _offer_later(mail: Posted, now: datetime) -> None:
-    """Puts a mail back in the queue. One that bounced was taken, and counts against the provider's limit."""
+    """Puts a mail back in the queue. One that bounced waits longer, since each try uses up our quota."""
     first, longest = (600, 7200) if mail.state == State.BOUNCED else (2, 3600)
     mail.state = State.WAITING
     mail.not_before = now + timedelta(seconds=min(first * 3 ** min(mail.attempts - 1, 9), longest))

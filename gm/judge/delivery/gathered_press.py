@@ -1,4 +1,4 @@
-"""Near the day's limit, the press that waits for a reader goes in one mail."""
+"""Puts all the press that waits for a reader in one mail, when the day's limit is near."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -34,15 +34,11 @@ class GatheredPress:
 def readers_due(session: Session, now: datetime) -> list[int]:
     """Lists the seats for which press waits, and that have had none gathered lately."""
     waiting = session.scalars(_WAITING.with_only_columns(Posted.seat_id).order_by(Posted.id)).all()
+    if not waiting:
+        return []
     gathered = select(Posted.seat_id).where(Posted.rank == Rank.ANSWER, Posted.kind.startswith("press/"))
-    served = (
-        {
-            *session.scalars(gathered.where(Posted.sent > now - _INTERVAL)),
-            *session.scalars(gathered.where(Posted.state == State.WAITING)),
-        }
-        if waiting
-        else set()
-    )
+    is_recent = (Posted.sent > now - _INTERVAL) | (Posted.state == State.WAITING)
+    served = set(session.scalars(gathered.where(is_recent)))
     return [seat for seat in dict.fromkeys(waiting) if seat and seat not in served]
 
 

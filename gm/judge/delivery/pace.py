@@ -1,4 +1,4 @@
-"""Which mail may leave now: the provider's limits, of which part is kept for what matters most."""
+"""Chooses the mail that may leave now within the provider's limits, and keeps a reserve for urgent mail."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -20,7 +20,7 @@ _SENT = select(func.count()).where(Posted.sent > bindparam("since"))
 
 @dataclass(frozen=True, slots=True)
 class Pace:
-    """How much has left lately, against the limits."""
+    """The provider's limits, and how many mails were sent in the last minute and the last day."""
 
     smtp: SmtpSettings
     this_minute: int
@@ -34,7 +34,7 @@ class Pace:
         return cls(smtp, sent(smtp.per_minute, timedelta(minutes=1)), sent(smtp.per_day, _DAY))
 
     def room_today(self, rank: int) -> float:
-        """Counts how many more mails of a rank the day allows. Each rank leaves a third of the reserve."""
+        """Counts how many more mails of a rank the day allows. Lower ranks may use less of the reserve."""
         limit = self.smtp.per_day
         if not limit:
             return float("inf")
@@ -42,7 +42,7 @@ class Pace:
         return limit - int(reserve * rank / Rank.TALK) - self.today
 
     def choose(self, due: list[Posted], now: datetime) -> list[Posted]:
-        """Picks from the first of each rank's mails those that go next.
+        """Picks the mails that go next. `due` has the oldest of each rank.
 
         They go in the order written, with results mixed in so that receipts keep flowing. Urgent mail takes
         its reader's earlier mail along, or the order of arrival would show how much the others have written.

@@ -1,4 +1,4 @@
-"""From the outbox to the SMTP server: results first, at the provider's pace, and again after a failure."""
+"""Sends the outbox to the SMTP server: results first, at the provider's pace, and again if it fails."""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -45,7 +45,7 @@ _SENT = (
 
 
 def _first_due(session: Session, now: datetime) -> list[Posted]:
-    """Lists by rank the first mails of each rank, and those that an urgent one would overtake."""
+    """Lists the oldest due mails of each rank, and any earlier mail to the readers of the urgent ones."""
     due = [each for rank in Rank for each in session.scalars(_DUE_OF_RANK, {"rank": rank, "now": now})]
     urgent = [each for each in due if each.rank == Rank.URGENT]
     if not urgent or len(due) - len(urgent) < BATCH:
@@ -84,7 +84,7 @@ class OutboxSender:
         self._sender.close()
 
     def _next_batch(self) -> list[Posted]:
-        """Picks the next mails, mixed so that receipts keep flowing, but under a rate limit results first."""
+        """Picks the next mails. Near the day's limit, it first gathers each reader's press into one."""
         office, now = self._office, self._office.clock()
         with office.database.reading() as session:
             if session.scalar(_ANY_DUE, {"now": now}) is None:
@@ -93,9 +93,8 @@ class OutboxSender:
             due = _first_due(session, now)
             must_gather = pace.room_today(Rank.TALK) <= 0 < pace.room_today(Rank.ANSWER)
             readers = readers_due(session, now) if must_gather else []
-        if [seat_id for seat_id in readers if self._gather(seat_id)]:
-            return self._next_batch()
-        return pace.choose(due, now)
+        gathered = [self._gather(seat_id) for seat_id in readers]
+        return self._next_batch() if any(gathered) else pace.choose(due, now)
 
     def _gather(self, seat_id: int) -> bool:
         with _despite_game(f"seat {seat_id}"), self._office.database.writing() as session:

@@ -6,6 +6,7 @@ Each is known by its shape (an address, a time, labels) as far as that goes, and
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import takewhile
 
 from gm.mail.newtext.clues import (
@@ -237,8 +238,8 @@ def _attribution(lines: Sequence[str], at: int, people: Correspondents) -> Quote
             if not dated and ADDRESS.search(more):
                 return None
             line = f"{line} {more}"
-        if (sure := _is_attribution(line, people)) is not None:
-            return QuoteIntro(end, sure=sure, typed=typed.rstrip(" -_"), attribution=True)
+        if (answer := _is_attribution(line, people)) is not _Answer.NO:
+            return QuoteIntro(end, sure=answer is _Answer.YES, typed=typed.rstrip(" -_"), attribution=True)
     return None
 
 
@@ -251,27 +252,35 @@ def _is_bare_attribution(line: str, people: Correspondents) -> bool:
     return bool(stamped and named and len(words - people.reader_names) <= 7 and not line.endswith((".", "?")))
 
 
-def _is_attribution(line: str, people: Correspondents) -> bool | None:
-    """Returns True if the line surely is an attribution, False if it may be, None if it is not."""
+class _Answer(Enum):
+    YES = auto()
+    MAYBE = auto()
+    NO = auto()
+
+
+def _is_attribution(line: str, people: Correspondents) -> _Answer:
+    """Says whether the line introduces a quote, as "On Monday, Ann wrote:" does."""
     if _OLD_GMAIL.fullmatch(line):
-        return True
+        return _Answer.YES
     colon = line.endswith((":", "："))
     if not (colon or line.endswith(("--", "wrote", "wrote..."))):
-        return None
+        return _Answer.NO
     stamps = bool(DATE.search(line)), bool(TIME_OF_DAY.search(line))
     timed = any(stamps)
     if _I_OR_YOU_WROTE.search(line):
-        return True if all(stamps) and line.endswith(", you wrote:") else None
+        return _Answer.YES if all(stamps) and line.endswith(", you wrote:") else _Answer.NO
     if not _WROTE.search(line):
         stamped = all(stamps) or (timed and _STARTS_WITH_DATE.match(line))
         if colon and stamped and words_of(line) & people.reader_names and not _PLAYER_WORDS.search(line):
-            return True
+            return _Answer.YES
         addresses = _BRACKETED_ADDRESS.findall(line)
         mine = bool(people.writer) and people.writer in line.lower() and not line.endswith(">:")
-        return True if colon and timed and addresses and not mine else None
+        return _Answer.YES if colon and timed and addresses and not mine else _Answer.NO
     if ADDRESS.search(line) or DATE.search(line) or (timed and _STARTS_WITH_DATE.match(line)):
-        return True
-    return bool(words_of(line) & people.reader_names) if len(line.strip("- ").split()) <= 4 else None
+        return _Answer.YES
+    if len(line.strip("- ").split()) > 4:
+        return _Answer.NO
+    return _Answer.YES if words_of(line) & people.reader_names else _Answer.MAYBE
 
 
 def past_preamble(lines: Sequence[str], at: int) -> int:

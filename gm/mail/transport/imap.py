@@ -1,4 +1,4 @@
-"""Opening and closing a connection to the IMAP server."""
+"""Opens and closes a connection to the IMAP server."""
 
 import logging
 import socket

@@ -1,4 +1,4 @@
-"""Reading new mail. Nothing on the server is changed, and no flag is relied on."""
+"""Reads new mail. Nothing on the server is changed, and no flag is relied on."""
 
 import logging
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from email.parser import BytesHeaderParser
 from enum import Enum, auto
+from math import inf
 
 from imapclient import IMAPClient
 
@@ -90,7 +91,7 @@ class _Fetch:
     bytes_left: int = BATCH_BYTES
     complete: bool = True
     doubts_since: bool = False
-    """A message was left as old that may well be new."""
+    """Whether a message that may well be new was passed over as older than `since`."""
 
 
 class Mailbox:
@@ -166,7 +167,7 @@ class Mailbox:
         ]
 
     def _corrected_line(self, cursors: Sequence[FolderPosition], reading: _Fetch) -> datetime | None:
-        """Returns an earlier line between old and new, if the one in use may lie in the server's future."""
+        """Returns an earlier time from which mail is new, if the server's clock may be behind ours."""
         if reading.since == self._sure_since:
             return None
         ends = self._folder_ends(reading.folders, reading.now)
@@ -176,13 +177,11 @@ class Mailbox:
         passed = {(cursor.folder, cursor.validity): cursor.uid for cursor in cursors}
         # Where no cursor tells what is new, all counts as old, except in a folder that was made since.
         reread = {cursor.folder for cursor in cursors} or set(ends)
-        old = (
-            arrived
-            for name, end in ends.items()
-            for uid, arrived in end.arrivals.items()
-            if name in reading.cursors
-            and uid <= passed.get((name, end.validity), uid if name in reread else 0)
-        )
+        old: list[datetime] = []
+        for name in ends.keys() & reading.cursors.keys():
+            end = ends[name]
+            last_old = passed.get((name, end.validity), inf if name in reread else 0)
+            old += [arrived for uid, arrived in end.arrivals.items() if uid <= last_old]
         return line_after(old, reading.now)
 
     def _folder_ends(self, folders: Folders, now: datetime) -> dict[str, FolderEnd]:
@@ -287,7 +286,8 @@ class Mailbox:
         reading.cursors[folder.name] = cursor
         if retried:
             return f"message {retried[0]}"
-        reading.complete &= len(uids) == len(waiting)
+        if len(uids) < len(waiting):
+            reading.complete = False
         return None
 
     def _download(
@@ -304,7 +304,8 @@ class Mailbox:
             # The server's times have whole seconds.
             if uid in listed and listed[uid][b"INTERNALDATE"] < since.replace(microsecond=0):
                 found[uid] = _Left.UNWANTED
-                reading.doubts_since |= folder.name == INBOX or since > reading.now
+                if folder.name == INBOX or since > reading.now:
+                    reading.doubts_since = True
             elif uid in listed:
                 sizes[uid] = listed[uid][b"RFC822.SIZE"]
                 room -= sizes[uid] if sizes[uid] <= self._size_limit else 0

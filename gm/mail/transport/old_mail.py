@@ -1,4 +1,4 @@
-"""Draws the line between old mail and new by the server's own times, since our clock may be wrong."""
+"""Finds the time from which mail counts as new, by the server's own times, since ours may be wrong."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Writing a file that holds a secret."""
+"""Writes a file that holds a secret."""
 
 import os
 import tempfile

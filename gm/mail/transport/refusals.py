@@ -65,6 +65,6 @@ def refusal_error(server: str, to: str, code: int, reply: bytes) -> MailError:
     if code in _SESSION_CODES or not 400 <= code < 600 or blames_our_account(words):
         return MailError(f"{server} takes no mail from us now: {code} {text}")
     permanent = code >= 500 and bool(_RECIPIENT.match(words) or not _PERHAPS_ACCOUNT.search(words))
-    full = bool(_FULL.search(words)) or (code in (452, 552) and not _NOT_FULL.search(words))
-    full = full and not _OF_THE_SENDER.search(words)
+    says_full = bool(_FULL.search(words)) or (code in (452, 552) and not _NOT_FULL.search(words))
+    full = says_full and not _OF_THE_SENDER.search(words)
     return Rejected(f"{server} refused the letter to {to}: {code} {text}", permanent, full)

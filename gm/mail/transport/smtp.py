@@ -1,4 +1,4 @@
-"""Sending mail by SMTP, one recipient at a time."""
+"""Sends mail by SMTP, one recipient at a time."""
 
 import re
 import smtplib
@@ -63,7 +63,7 @@ class Sender:
         self._disconnect()
 
     def _send_envelope(self, sender: str, to: str, raw: bytes) -> None:
-        """Brings the server to where it waits for the message."""
+        """Sends MAIL, RCPT and DATA, after which the server waits for the message."""
         title = self._settings.title
         with self._connection() as smtp:
             options = " BODY=8BITMIME" if not raw.isascii() and smtp.has_extn("8bitmime") else ""

@@ -10,7 +10,7 @@ from gm.reports.map.pieces import DrawnOrder, Pieces
 from gm.rules.orders import Convoy, Misorder, Move, Retreat, Support, UnitOrder
 from gm.rules.units import Kind, Place, Province, province_of
 
-BESIDE_UNIT, BESIDE_SPOT = 20, 5
+BESIDE_UNIT, BESIDE_SIGN, BESIDE_SPOT = 20, 14, 5
 """How far from the middle of a unit, or of an empty spot, a line ends."""
 FLEET_DISTANCE = 40
 """How near a convoyed army passes its fleets."""
@@ -133,14 +133,14 @@ class Arrows:
         A fleet's arrow prefers any water to any land. An army's prefers the provinces of its move.
         """
         geometry = self.pieces.geometry
-        if kind is Kind.FLEET:
-            return {
-                region: DETOUR_COST / 3 * (region not in own)
-                if geometry.is_water(region)
-                else FLEET_ON_LAND_COST + DETOUR_COST * (region not in own)
-                for region in geometry.outlines
-            }
-        return {region: DETOUR_COST for region in geometry.outlines if region not in own}
+        detours = {region: DETOUR_COST for region in geometry.outlines if region not in own}
+        if kind is not Kind.FLEET:
+            return detours
+        costs = {}
+        for region in geometry.outlines:
+            detour = detours.get(region, 0)
+            costs[region] = detour / 3 if geometry.is_water(region) else FLEET_ON_LAND_COST + detour
+        return costs
 
     def _route(
         self, start: Point, end: Point, costs: RegionCosts, fleets: Sequence[Point] = (), short: bool = False
@@ -153,7 +153,9 @@ class Arrows:
         )
 
     def _clearance(self, at: Point) -> float:
-        return BESIDE_UNIT if self.pieces.is_taken(at) else 14 if at in self.signs else BESIDE_SPOT
+        if self.pieces.is_taken(at):
+            return BESIDE_UNIT
+        return BESIDE_SIGN if at in self.signs else BESIDE_SPOT
 
     def _seas(self, origin: Province, to: Province) -> dict[Province, Point]:
         """Returns the shortest chain of fleets ordered to carry an army, or as much of one as is shown."""

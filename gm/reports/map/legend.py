@@ -93,10 +93,10 @@ def legend(
     owned = symbols.owned_center(next(iter(geometry.power_colors.values())))
     keys["owned_center"] = _sign(templates.say("map/words.owned_center"), owned, scale=1)
     rows = (
-        "army fleet" + " crossing" * bool(geometry.crossings) + " river" * bool(geometry.rivers),
+        f"army fleet {'crossing' if geometry.crossings else ''} {'river' if geometry.rivers else ''}",
         "center owned_center dislodged lost built " + ("sighted last_seen fog" if blind else "standoff"),
         f"move {'hold' if planned else 'failed'} support convoy retreat implied misorder"
-        + " warning" * blind,
+        + (" warning" if blind else ""),
     )
     marks: list[Mark] = [
         Shape(box(top, top + width + style.LEGEND_HEIGHT * 1j), style.PAPER),

@@ -180,7 +180,7 @@ class Pieces:
                 yield Stamp(symbols.DEPENDS, at - 17 - 16j)
 
     def _is_sighted(self, unit: Unit) -> bool:
-        """Whether a blind player sees a foreign unit. One that is beyond the homeland is only supposed."""
+        """Whether a blind player sees a foreign unit. One outside their homeland is from a WHAT IF."""
         view = self.view
         if not view.blind or view.power is None or unit.power == view.power:
             return False

@@ -26,7 +26,7 @@ class RegionLookup:
 
     def mask(self, chosen: Container[Region], opacity: float = 1) -> Image.Image:
         """Returns a mask that covers the chosen regions."""
-        levels = [round(255 * opacity) * (region in chosen) for region in self.regions]
+        levels = [round(255 * opacity) if region in chosen else 0 for region in self.regions]
         return self.numbers.point(levels + [0] * (256 - len(levels)))
 
 

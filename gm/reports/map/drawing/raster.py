@@ -168,7 +168,7 @@ def _text_mask(text: str, font: Font, shift: int, oversampling: int) -> tuple[Im
 
 @lru_cache(maxsize=256)
 def _sprite_mask(symbol: Symbol, scale: float) -> Image.Image:
-    return _sprite(symbol, scale, 1).getchannel("A").point(lambda alpha: 255 * (alpha > 64))
+    return _sprite(symbol, scale, 1).getchannel("A").point(lambda alpha: 255 if alpha > 64 else 0)
 
 
 @lru_cache(maxsize=256)

@@ -1,4 +1,4 @@
-"""A rectangle of the map, and marks as they look through it."""
+"""Picks and enlarges the marks in a rectangle of the map, for a close-up."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
