@@ -1,7 +1,7 @@
 """The phases of a game: five a year."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 
 
@@ -33,6 +33,10 @@ _LETTERS = ("SM", "SR", "FM", "FR", "WA")
 class Phase:
     year: int
     step: Step
+    stage: Stage = field(init=False, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "stage", _STAGES[self.step])
 
     @classmethod
     def from_code(cls, code: str) -> "Phase":
@@ -45,10 +49,6 @@ class Phase:
     @property
     def season(self) -> str:
         return _SEASONS[self.step]
-
-    @property
-    def stage(self) -> Stage:
-        return _STAGES[self.step]
 
     @property
     def code(self) -> str:

@@ -36,7 +36,11 @@ class Unit:
 
     def at(self, place: Place) -> "Unit":
         """Returns the same unit in another place."""
-        return Unit(self.power, self.kind, place)
+        return _shared_unit(self.power, self.kind, place)
 
     def __str__(self) -> str:
         return self.kind + " " + self.place
+
+
+# A game has few different units, and comparing one object with itself costs nothing.
+_shared_unit = lru_cache(maxsize=8192)(Unit)

@@ -1,5 +1,6 @@
 """Plays a scenario as the daemon would: letters are read and filed, and deadlines run."""
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -139,8 +140,8 @@ def play(scenario: Scenario) -> list[Played]:
     played = []
     position, deadlines, outcomes = scenario.position, game.deadlines, list(game.outcomes.values())
     for step, answered in zip(scenario.steps, answers, strict=True):
-        fallen = [each for each in deadlines if each.phases[-1] <= step.phase]
-        settled = [each for each in outcomes if each.before.phase <= step.phase]
+        fallen = deadlines[: bisect_right(deadlines, step.phase, key=lambda each: each.phases[-1])]
+        settled = outcomes[: bisect_right(outcomes, step.phase, key=lambda each: each.before.phase)]
         deadlines, outcomes = deadlines[len(fallen) :], outcomes[len(settled) :]
         position = settled[-1].after if settled else position
         edit = game.edits.get(step.phase)

@@ -25,6 +25,8 @@ class ParsedLine:
     statements: tuple[Statement, ...]
     unfinished: bool
     """It stops in the middle of an order."""
+    is_complete: bool
+    """It is one whole order, with no word at its end that may lead on to the next line."""
 
 
 def parse_lines(text: str, lexicon: Lexicon) -> list[ParsedLine]:
@@ -33,7 +35,10 @@ def parse_lines(text: str, lexicon: Lexicon) -> list[ParsedLine]:
     full = False
     for raw in text.splitlines():
         line = (_parse_line_cached if len(raw) <= _LONGEST_CACHED else _parse_line)(raw, lexicon)
-        lines[-1:] = _read_together(lines[-1], line, full, lexicon) if lines else [line]
+        if lines and (full or not lines[-1].is_complete):
+            lines[-1:] = _read_together(lines[-1], line, full, lexicon)
+        else:
+            lines.append(line)
         full = len(line.text) >= WRAPPED
     if lexicon.homonyms:
         _list_namesakes(lines, lexicon)
@@ -91,7 +96,10 @@ def _parse_line(raw: str, lexicon: Lexicon) -> ParsedLine:
     quote = text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
     found = parse_statements(text, lexicon) if text else ()
     last = draft_in(found[-1]) if found else None
-    return ParsedLine(text, quote, len(raw) - len(raw.lstrip()), found, last is not None and last.unfinished)
+    unfinished = last is not None and last.unfinished
+    leads_on = unfinished or text.endswith(" the") or (bool(lexicon.homonyms) and may_lead_on(text, lexicon))
+    is_complete = len(found) == 1 and last is not None and not leads_on
+    return ParsedLine(text, quote, len(raw) - len(raw.lstrip()), found, unfinished, is_complete)
 
 
 # What a line says does not depend on the position, and games repeat the same few thousand lines.

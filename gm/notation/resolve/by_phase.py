@@ -28,6 +28,8 @@ from gm.rules.phase import Phase, Stage
 from gm.rules.units import Kind, Power, Province, Unit
 from gm.views.view import View
 
+_ADJUSTS = (OrderVerb.BUILD, OrderVerb.DISBAND, OrderVerb.NONE)
+
 
 class PhaseResolver:
     """Turns one power's drafts into orders, against the units that it can know of in each phase."""
@@ -105,20 +107,20 @@ class PhaseResolver:
 
     def resolve(self, draft: Draft, phase: Phase, line: str) -> Resolved:
         """Returns the order that a draft means in the phase, or the problem with it."""
-        known, stage, is_build = self.known_units(phase), phase.stage, draft.verb is OrderVerb.BUILD
-        if draft.unit.power not in (None, self.power):
+        known = self.known_units(phase)
+        if draft.unit.power and draft.unit.power != self.power:
             return self._no_unit(draft, known, line)
-        if stage is Stage.MOVEMENT and not is_build:
+        if phase.stage is Stage.MOVEMENT and draft.verb is not OrderVerb.BUILD:
             return self._for_own_unit(draft, known, movement_candidates, line)
-        if stage is Stage.RETREAT and not is_build:
+        if phase.stage is Stage.RETREAT and draft.verb is not OrderVerb.BUILD:
             dislodged = self._known_for_retreats(phase)
             if dislodged.units(draft.unit) or not known.units(draft.unit):
                 return self._unless_final(
                     self._for_own_unit(draft, dislodged, retreat_candidates, line), line
                 )
-        if stage is Stage.ADJUSTMENT and draft.verb in (OrderVerb.BUILD, OrderVerb.DISBAND, OrderVerb.NONE):
+        if phase.stage is Stage.ADJUSTMENT and draft.verb in _ADJUSTS:
             return self._adjustment(draft, known, line)
-        if stage is Stage.ADJUSTMENT and draft.verb is OrderVerb.KEEP:
+        if phase.stage is Stage.ADJUSTMENT and draft.verb is OrderVerb.KEEP:
             return Resolved()
         return Resolved(None, Problem(line, Fault.WRONG_PHASE, phase=phase))
 

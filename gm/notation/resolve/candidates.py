@@ -1,11 +1,13 @@
 """Lists the orders that a draft may mean for one unit, each with the cause that rules it out, if any."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from gm.notation.grammar.syntax import Draft, Mention, Name, OrderVerb
 from gm.notation.resolve.known_units import KnownUnits, place_in, possible_units
 from gm.notation.result import Note, Remark
+from gm.rules.board import Board
 from gm.rules.legality import check_build, check_convoy, check_move, check_support, landing
 from gm.rules.orders import (
     Build,
@@ -44,50 +46,61 @@ CandidateFinder: TypeAlias = Callable[[Draft, Unit, KnownUnits], Iterable[Candid
 
 def movement_candidates(draft: Draft, unit: Unit, known: KnownUnits) -> Iterable[Candidate]:
     """Returns each order that the draft may mean for the unit in a movement phase."""
-    verb = draft.verb
     if draft.target:
         return _aids(draft, draft.target, unit, known)
-    if draft.to and verb in _GOING:
+    if draft.to and draft.verb in _GOING:
         return [_move(draft, draft.to, unit, province, known) for province in draft.to.provinces]
-    if verb in _STAYING:
+    if draft.verb in _STAYING:
         return [Candidate(Hold(unit))]
-    return [Candidate(Misorder(unit), Cause.WRONG_PHASE)] if verb is OrderVerb.DISBAND else []
+    return [Candidate(Misorder(unit), Cause.WRONG_PHASE)] if draft.verb is OrderVerb.DISBAND else []
 
 
 def _move(draft: Draft, name: Name, unit: Unit, province: Province, known: KnownUnits) -> Candidate:
     board = known.board
-    to = place_in(board, province, name) if name.coast and unit.kind is Kind.FLEET else province
-    step = landing(board, unit, to)
-    if isinstance(step, Cause):
-        move = Move(unit, to, draft.by_sea)
-        cause = check_move(board, move, known.seas)
-    else:
-        move = Move(unit, step, draft.by_sea)
-        cause = check_move(board, move, known.seas) if draft.by_sea else None
     # "Par - Bur - Mun" is two moves, and no convoy.
     if draft.route and any(board.waters.isdisjoint(name.provinces) for name in draft.route):
         return Candidate(Misorder(unit), Cause.UNCLEAR, None, province)
+    to = place_in(board, province, name) if name.coast and unit.kind is Kind.FLEET else province
+    move, step = _move_on_map(board, unit, to, draft.by_sea)
+    if step:
+        return step
+    cause = check_move(board, move, known.seas)
     if cause is None:
         return Candidate(move, None, None, province)
     coasts = board.landings(unit, province) if cause in (Cause.COAST_NEEDED, Cause.WRONG_COAST) else ()
     return Candidate(move, cause, None, province, coasts or tuple(board.steps(unit)))
 
 
-def _aids(draft: Draft, target: Mention, unit: Unit, known: KnownUnits) -> Iterator[Candidate]:
-    if target.name:
-        provinces = list(target.name.provinces)
-    else:
-        owner = target.power or known.power
-        provinces = [p for p, each in sorted(known.seen.items()) if each.power == owner and each != unit]
-        provinces = provinces if known.complete or owner == known.power else []
+@lru_cache(maxsize=8192)
+def _move_on_map(board: Board, unit: Unit, to: Place, by_sea: bool) -> tuple[Move, Candidate | None]:
+    """Returns a move with its coast filled in, and its candidate if it is legal without any convoy."""
+    step = landing(board, unit, to)
+    if isinstance(step, Cause):
+        return Move(unit, to, by_sea), None
+    move = Move(unit, step, by_sea)
+    return move, None if by_sea else Candidate(move, None, None, province_of(to))
+
+
+def _aids(draft: Draft, target: Mention, unit: Unit, known: KnownUnits) -> list[Candidate]:
+    provinces = target.name.provinces if target.name else _units_of_power(target, unit, known)
     if len(provinces) > 1 and target.kind:
-        provinces = [each for each in provinces if _may_be(target.kind, each, known)] or provinces
+        provinces = tuple(each for each in provinces if _may_be(target.kind, each, known)) or provinces
+    candidates = []
     for province in provinces:
         for to in draft.to.provinces if draft.to else (None,):
-            if draft.verb is OrderVerb.CONVOY and to:
-                yield _convoy(unit, province, to, known)
+            if to and draft.verb is OrderVerb.CONVOY:
+                candidates.append(_convoy(unit, province, to, known))
             else:
-                yield _support(draft, target, unit, province, to, known)
+                candidates.append(_support(draft, target, unit, province, to, known))
+    return candidates
+
+
+def _units_of_power(target: Mention, unit: Unit, known: KnownUnits) -> tuple[Province, ...]:
+    """Returns where the units stand that an aid without a place may be for, if all of them are known."""
+    owner = target.power or known.power
+    if not known.complete and owner != known.power:
+        return ()
+    return tuple(at for at, each in sorted(known.seen.items()) if each.power == owner and each != unit)
 
 
 def _may_be(kind: Kind, province: Province, known: KnownUnits) -> bool:
@@ -107,13 +120,29 @@ def _support(
     board, seen = known.board, known.seen.get(at)
     kind = seen.kind if seen else target.kind
     place = seen.place if seen else _on_coast(at, target.name, kind, known)
-    support = Support(unit, kind, place, _on_coast(to, draft.to, kind, known) if to else None)
-    cause = check_support(board, support) or (Cause.NO_SUCH_UNIT if _is_absent(at, known) else None)
-    if to and cause is None:
-        movers = [seen] if seen and at not in known.expected else possible_units(board, "", at)
-        if to == at or not any(_can_reach(each, to, known) for each in movers):
-            cause = Cause.TARGET_CANNOT_GO
+    support, cause = _support_on_map(board, unit, kind, place, to and _on_coast(to, draft.to, kind, known))
+    if cause is None and seen is None and _is_absent(at, known):
+        cause = Cause.NO_SUCH_UNIT
+    if cause is None and to and not _may_go(at, to, known):
+        cause = Cause.TARGET_CANNOT_GO
     return Candidate(support, cause, at, to, tuple(board.moves[unit.kind][unit.place]) if cause else ())
+
+
+@lru_cache(maxsize=8192)
+def _support_on_map(
+    board: Board, unit: Unit, kind: Kind | None, target: Place, to: Place | None
+) -> tuple[Support, Cause | None]:
+    """Returns a support, and the cause that rules it out in every position, if any."""
+    support = Support(unit, kind, target, to)
+    return support, check_support(board, support)
+
+
+def _may_go(at: Province, to: Province, known: KnownUnits) -> bool:
+    """Whether the unit in a province, or any that may be there, can move to another."""
+    seen = known.seen.get(at)
+    if seen and at not in known.expected:
+        return _can_reach(seen, to, known)
+    return any(_can_reach(each, to, known) for each in possible_units(known.board, "", at))
 
 
 def _can_reach(unit: Unit, to: Province, known: KnownUnits) -> bool:
@@ -149,7 +178,9 @@ def retreat_candidates(draft: Draft, unit: Unit, known: KnownUnits) -> Iterable[
     for province in draft.to.provinces:
         to = place_in(known.board, province, draft.to) if unit.kind is Kind.FLEET else province
         step = landing(known.board, unit, to)
-        cause = step if isinstance(step, Cause) else None if step in instead else Cause.CLOSED
+        cause = step if isinstance(step, Cause) else None
+        if cause is None and step not in instead:
+            cause = Cause.CLOSED
         coasts = known.board.landings(unit, province) if cause is Cause.COAST_NEEDED else ()
         retreat = Retreat(unit, to if isinstance(step, Cause) else step)
         candidates.append(Candidate(retreat, cause, None, province, coasts or instead))

@@ -31,10 +31,13 @@ def choose_order(
     `units` are all the units that the draft may be for.
     """
     candidates: list[Candidate] = []
+    legal = []
     if not (draft.unfinished or (draft.to is None and draft.verb is OrderVerb.CONVOY)):
         for unit in units:
-            candidates += candidates_of(draft, unit, known)
-    legal = [each for each in candidates if each.cause is None]
+            for each in candidates_of(draft, unit, known):
+                candidates.append(each)
+                if each.cause is None:
+                    legal.append(each)
     if legal and draft.unit.name is None:
         # "Fleet to Spain" is not settled by the coast that one of two fleets would have to name.
         legal = [each for each in candidates if each.cause in (None, Cause.COAST_NEEDED)]
@@ -78,13 +81,10 @@ def _needs_convoy(candidate: Candidate, known: KnownUnits) -> bool:
 
 def _notes(draft: Draft, taken: Candidate, line: str) -> tuple[Note, ...]:
     notes, typed, unit = [], draft.unit, taken.order.unit
-    for slot, name in enumerate(_names(draft)):
-        if name and (name.misspelt or len(name.provinces) > 1):
-            meaning = _meanings(taken)[slot]
-            if name.text.lower() != meaning:
-                notes.append(
-                    Note(line, Remark.MENDED if name.misspelt else Remark.SETTLED, name.text, meaning)
-                )
+    named = (typed.name, unit.province), (draft.target and draft.target.name, taken.target), (draft.to, taken.to)
+    for name, meaning in named:
+        if name and (name.misspelt or len(name.provinces) > 1) and name.text.lower() != meaning:
+            notes.append(Note(line, Remark.MENDED if name.misspelt else Remark.SETTLED, name.text, meaning))
     if typed.kind and typed.kind is not unit.kind:
         notes.append(Note(line, Remark.WRONG_KIND, unit=unit))
     elif typed.name and typed.name.coast and unit.place.partition("/")[2] not in ("", typed.name.coast):

@@ -17,14 +17,14 @@ class IfBlockWriter:
     def __init__(self, order_list: OrderList, phase: Phase) -> None:
         self.order_list = order_list
         self.phase = phase
-        self._open: Row | None = None
+        self.open: Row | None = None
         """The last thing written, if it is an IF with no ELSE or ENDIF. What follows may be its ELSE."""
         self._open_units: set[Province] = set()
 
     def write(self, block: IfBlock, line: str, read: tuple[Conditional, list[Row]] | Problem) -> None:
         """Adds a block, given as it was `read`: a conditional with its branches' rows, or a problem."""
         units = _named_units(block) if isinstance(read, Problem) else ordered_provinces([read[0]])
-        before = self._open if units & self._open_units and not block.has_endif else None
+        before = self.open if units & self._open_units and not block.has_endif else None
         row = self._row(block, line, read, before)
         if row.entry is None and row.problems:
             self._withdraw_defaults(block, line)
@@ -36,14 +36,14 @@ class IfBlockWriter:
         is_open = not (block.has_endif or block.branches[-1].is_else)
         if isinstance(row.entry, Conditional) and row.entry.branches[-1].condition is None:
             is_open = False
-        self._open, self._open_units = (
+        self.open, self._open_units = (
             row if is_open else None,
             units | (self._open_units if before else set()),
         )
 
     def note_plain_order(self, corrects: bool) -> None:
         """Refuses the order just written, with the IF before it, if it may be meant as that IF's ELSE."""
-        before, self._open = self._open, None
+        before, self.open = self.open, None
         if before is None or corrects or self.phase.stage is Stage.ADJUSTMENT:
             return
         row = self.order_list.last()

@@ -20,14 +20,22 @@ class KnownUnits(NamedTuple):
     own: Mapping[Province, Unit]
     """The units that take orders. With `map_only`, the units that are likely to be there."""
     seen: Mapping[Province, Unit]
-    seas: Set[Province]
-    """The seas that hold a fleet, or may."""
     complete: bool
     """A unit that is neither seen nor expected does not exist."""
     expected: Set[Province] = frozenset()
     """Where a retreat may yet put a unit."""
     map_only: bool = False
     """The phase is not yet open, so any unit may stand anywhere that the map allows."""
+
+    @property
+    def seas(self) -> Set[Province]:
+        """The seas that hold a fleet, or may."""
+        board, units = self.board, self.view.units
+        if self.map_only:
+            return board.waters
+        if self.view.blind:
+            return board.waters - {at for at, unit in units.items() if unit.kind is Kind.ARMY}
+        return board.convoy_waters(units) | board.waters.intersection(self.expected)
 
     @property
     def balance(self) -> int:
@@ -71,7 +79,7 @@ def place_in(board: Board, province: Province, name: Name) -> Place:
 def known_now(view: View, power: Power) -> KnownUnits:
     """Returns the units known in the View's own phase."""
     own = {province: unit for province, unit in view.units.items() if unit.power == power}
-    return KnownUnits(view, view.board, power, view.phase, own, view.units, _seas(view, ()), not view.blind)
+    return KnownUnits(view, view.board, power, view.phase, own, view.units, not view.blind)
 
 
 def known_after_retreats(view: View, power: Power, arrivals: Iterable[Unit]) -> KnownUnits:
@@ -79,10 +87,9 @@ def known_after_retreats(view: View, power: Power, arrivals: Iterable[Unit]) -> 
     standing = {province: unit for province, unit in view.units.items() if unit.power == power}
     arrived = {unit.province: unit for unit in arrivals}
     expected = {province_of(place) for each in view.dislodged for place in each.options or ()}
-    seas = _seas(view, expected)
     seen = {**arrived, **view.units}
     return KnownUnits(
-        view, view.board, power, view.phase.next, arrived | standing, seen, seas, not view.blind, expected
+        view, view.board, power, view.phase.next, arrived | standing, seen, not view.blind, expected
     )
 
 
@@ -90,12 +97,5 @@ def known_in_later_phase(view: View, power: Power, phase: Phase, likely: Iterabl
     """Returns the units for a phase that is not yet open, whose orders only the map can check."""
     own = {unit.province: unit for unit in (*view.own_units, *likely)}
     return KnownUnits(
-        view, view.board, power, phase, own, {}, view.board.waters, complete=False, map_only=True
+        view, view.board, power, phase, own, {}, complete=False, map_only=True
     )
-
-
-def _seas(view: View, expected: Iterable[Province]) -> Set[Province]:
-    board = view.board
-    if view.blind:
-        return board.waters - {at for at, unit in view.units.items() if unit.kind is Kind.ARMY}
-    return board.convoy_waters(view.units) | board.waters.intersection(expected)

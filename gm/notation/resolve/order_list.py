@@ -1,8 +1,6 @@
 """The orders of one section or one branch, as they are added, corrected and cancelled."""
 
 from dataclasses import dataclass
-from itertools import groupby
-from operator import attrgetter
 
 from gm.notation.conditions import Conditional, Entry
 from gm.notation.grammar.syntax import Draft
@@ -13,7 +11,6 @@ from gm.rules.units import Province, Unit
 
 # How far back rows are searched: further than any real list goes, and a bound keeps reading linear.
 _ROWS_SEARCHED = 40
-_PHASE = attrgetter("phase")
 
 
 @dataclass(slots=True)
@@ -126,23 +123,23 @@ class OrderList:
     def reading(self) -> Reading:
         """Collects the rows into a Reading, with repeated problems and notes given once."""
         entries: dict[Phase, list[Entry]] = {}
-        problems: list[Problem] = []
-        notes: list[Note] = []
+        problems: dict[Problem, None] = {}
+        notes: dict[Note, None] = {}
         doubted: list[Row] = []
-        for phase, rows in groupby(self.rows, _PHASE):
-            taken = []
-            for row in rows:
-                problems += row.problems
-                notes += row.notes
-                if row.doubted:
-                    doubted.append(row)
-                if row.entry is not None:
-                    taken.append(row.entry)
-            if taken:
-                entries.setdefault(phase, []).extend(taken)
+        phase: Phase | None = None
+        taken: list[Entry] = []
+        for row in self.rows:
+            if row.entry is not None:
+                if row.phase is not phase:
+                    phase, taken = row.phase, entries.setdefault(row.phase, [])
+                taken.append(row.entry)
+            if row.problems or row.notes:
+                problems |= dict.fromkeys(row.problems)
+                notes |= dict.fromkeys(row.notes)
+            if row.doubted:
+                doubted.append(row)
         by_phase = {phase: tuple(each) for phase, each in sorted(entries.items())}
-        doubts = self._doubts(doubted) if doubted else ()
-        return Reading(by_phase, tuple(dict.fromkeys(problems)), tuple(dict.fromkeys(notes)), doubts=doubts)
+        return Reading(by_phase, tuple(problems), tuple(notes), doubts=self._doubts(doubted) if doubted else ())
 
     def _doubts(self, rows: list[Row]) -> tuple[Doubt, ...]:
         """Returns what the rows may have meant, line by line.

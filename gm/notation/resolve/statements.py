@@ -54,6 +54,8 @@ class StatementResolver:
         self.order_list = order_list
         self.depth = depth
         self.on_file = on_file
+        present = phase_resolver.view.phase
+        self._follows_retreats = present.stage is Stage.RETREAT and phase == present.next
         self.in_branch = False
         self.given: list[Condition] = []
         """What is true wherever this branch is taken."""
@@ -77,7 +79,6 @@ class StatementResolver:
         for at, (line, item) in enumerate(items):
             if isinstance(item, StatedOrder):
                 self._write_instruction(item, line)
-                self.if_blocks.note_plain_order(item.corrects or self.corrects)
                 self.corrects = self._just_cancelled = False
                 continue
             match item:
@@ -107,6 +108,8 @@ class StatementResolver:
             self._hold_all(instruction, line, corrects)
         else:
             self._waive(instruction.count, line, corrects)
+        if self.if_blocks.open:
+            self.if_blocks.note_plain_order(corrects)
 
     def _write_doubt(self, doubted: tuple[Instruction, ...], line: str) -> None:
         """Notes the line as talk, with the legal orders that it would give if it were meant."""
@@ -132,50 +135,24 @@ class StatementResolver:
         } | self.order_list.conditioned
 
     def _phase_of(self, draft: Draft) -> Phase:
+        if not self._follows_retreats:
+            return self.phase
         view = self.phase_resolver.view
         # A dislodged unit is gone from its place by Winter, so to remove it there is to disband it now.
-        removes = draft.verb is OrderVerb.DISBAND and view.phase.stage is Stage.RETREAT
-        may_retreat = (view.combined or removes) and self.phase == view.phase.next
-        retreats = may_retreat and self.phase_resolver.is_retreat(draft)
-        return view.phase if retreats else self.phase
-
-    def _may_be_english(self, draft: Draft) -> bool:
-        """Whether a draft names an army and no more, in words that a person may say: "A bit."."""
-        name = draft.unit.name
-        return (
-            draft.verb is OrderVerb.NONE
-            and draft.unit.kind is Kind.ARMY
-            and name is not None
-            and name.text in lexicon_of(self.phase_resolver.view.board).remarks
-            and bool(self.phase_resolver.units(draft, self.phase))
-        )
+        may_retreat = view.combined or draft.verb is OrderVerb.DISBAND
+        return view.phase if may_retreat and self.phase_resolver.is_retreat(draft) else self.phase
 
     def _write_draft(
         self, draft: Draft, line: str, corrects: bool, chatty: bool = False, in_words: bool = False
     ) -> None:
-        if draft.unit.kind is None and draft.verb is OrderVerb.NONE:
-            # A place by itself is a signature, unless it trails an order: "A Bur retreats to Gas, Pic".
-            if (
-                self.order_list.rows
-                and self.order_list.rows[-1].line == line
-                and self.order_list.rows[-1].entry
-            ):
-                self.order_list.note(Note(line, Remark.TALK), self.phase)
-            return
-        if self._may_be_english(draft):
-            self._write_doubt((replace(draft, verb=OrderVerb.DISBAND),), line)
+        if draft.verb is OrderVerb.NONE and self._write_as_talk(draft, line):
             return
         if draft.unit.both and len(units := self.phase_resolver.units(draft, self._phase_of(draft))) == 2:
             for unit in units:
                 self._write_draft(replace(draft, unit=_mention(unit)), line, corrects and unit is units[0])
             return
-        if (
-            draft.target
-            and draft.verb is OrderVerb.SUPPORT
-            and draft.stays
-            and not self._is_sent_to_own_place(draft)
-        ):
-            draft = replace(draft, to=None)  # "S F Rum-Rum" is how some zines support a hold
+        if draft.target and draft.stays and self._supports_hold(draft):
+            draft = replace(draft, to=None)
         if draft.refers_back:
             draft = self._with_last_move_or_hold(draft)
         phase = self._phase_of(draft)
@@ -183,16 +160,9 @@ class StatementResolver:
             self._refuse(Problem(line, Fault.CONDITIONAL_RETREAT, phase=phase))
             return
         order, problem, notes = self._choose(draft, phase, line, corrects)
-        if in_words and problem and is_fragment(draft, phase):
-            self.order_list.note(Note(line, Remark.TALK), phase)  # "Warsaw supports the troops."
-            return
-        if (
-            chatty
-            and draft.verb is OrderVerb.NONE
-            and not isinstance(order, Build)
-            and self.phase_resolver.units(draft, phase)
-        ):
-            self.order_list.note(Note(line, Remark.TALK), phase)  # "I need the fleet in the Baltic"
+        is_saying = in_words and problem and is_fragment(draft, phase)  # "Warsaw supports the troops."
+        if is_saying or (chatty and self._only_mentions_unit(draft, order, phase)):
+            self.order_list.note(Note(line, Remark.TALK), phase)
             return
         if problem and (((chatty or in_words) and draft.unit.kind is None) or is_slip(problem)):
             # "Holiday next week: Paris to Rome" must not cost Paris the order that it has.
@@ -200,12 +170,38 @@ class StatementResolver:
         if problem and order is None:
             self._release_from_hold_all(draft, phase)
         self.last_draft, self.topic = draft, order
-        if isinstance(order, Retreat) and phase == self.phase_resolver.view.phase:
-            notes += fatal_retreat_notes(order, self.phase_resolver.view, line)
         if isinstance(order, (Move, Hold)):
             self.last_move_or_hold = order
+        elif isinstance(order, Retreat) and phase == self.phase_resolver.view.phase:
+            notes += fatal_retreat_notes(order, self.phase_resolver.view, line)
         row = Row(line, phase, order, (problem,) if problem else (), notes, draft)
         self.order_list.write(row, corrects and not self._just_cancelled)
+
+    def _write_as_talk(self, draft: Draft, line: str) -> bool:
+        """Treats a name without a verb as talk if it may be that, and returns whether it did."""
+        name, rows = draft.unit.name, self.order_list.rows
+        if draft.unit.kind is None:
+            # A place by itself is a signature, unless it trails an order: "A Bur retreats to Gas, Pic".
+            if rows and rows[-1].line == line and rows[-1].entry:
+                self.order_list.note(Note(line, Remark.TALK), self.phase)
+            return True
+        is_english = (  # "A bit."
+            draft.unit.kind is Kind.ARMY
+            and name is not None
+            and name.text in lexicon_of(self.phase_resolver.view.board).remarks
+        )
+        if is_english and self.phase_resolver.units(draft, self.phase):
+            self._write_doubt((replace(draft, verb=OrderVerb.DISBAND),), line)
+            return True
+        return False
+
+    def _only_mentions_unit(self, draft: Draft, order: Order | None, phase: Phase) -> bool:
+        """Whether a draft names a standing unit and orders nothing: "I need the fleet in the Baltic"."""
+        return (
+            draft.verb is OrderVerb.NONE
+            and not isinstance(order, Build)
+            and bool(self.phase_resolver.units(draft, phase))
+        )
 
     def _choose(self, draft: Draft, phase: Phase, line: str, corrects: bool) -> Resolved:
         """Returns what the draft comes to, with more care if its name fits several of the writer's units."""
@@ -224,12 +220,13 @@ class StatementResolver:
             if row and row.draft is None and isinstance(row.entry, Hold):
                 row.clear()
 
-    def _is_sent_to_own_place(self, support: Draft) -> bool:
-        """Whether the letter orders the very move that is supported, as in DATC 6.A.5."""
+    def _supports_hold(self, aid: Draft) -> bool:
+        """Whether "S F Rum-Rum" supports a hold, as in some zines, and no such move is ordered (DATC 6.A.5)."""
         if self._moves_to_own_place is None:
             moves = (each for each in drafts_in(self.items) if each.verb is OrderVerb.MOVE)
             self._moves_to_own_place = {each.to.provinces for each in moves if each.to and each.stays}
-        return support.to is not None and support.to.provinces in self._moves_to_own_place
+        is_ordered = aid.to is not None and aid.to.provinces in self._moves_to_own_place
+        return aid.verb is OrderVerb.SUPPORT and not is_ordered
 
     def _with_last_move_or_hold(self, draft: Draft) -> Draft:
         helped = self.last_move_or_hold
