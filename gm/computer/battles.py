@@ -18,7 +18,7 @@ from gm.rules.units import Place, Province, Unit, province_of
 
 
 class Battles:
-    """What a field of orders comes to. Units are named by the province where they began.
+    """Adjudicates the orders of every lane. Units are named by the province where they began.
 
     `paths` are, for each move by sea, the lanes in which its convoy holds.
     """
@@ -88,7 +88,10 @@ class Battles:
         return strength
 
     def _dislodges(self, move: Choice, hoped: Field, feared: Field) -> Lanes:
-        """Returns where a move dislodges a foreign unit that stays. It has the benefit of `hoped` paths."""
+        """Returns the lanes in which a move dislodges a foreign unit that stays.
+
+        Undecided convoys count in its favour: it gets the `hoped` paths, and rivals the `feared`.
+        """
         target = province_of(move.to)
         lanes = hoped.get(move, self._field[move]) & self._staying[target]
         if not lanes or (move.at, target) not in self._supports:
@@ -102,7 +105,10 @@ class Battles:
         return exceeds(self._strength(move.at, target, lanes, feared), against)
 
     def _settle_convoys(self) -> Field:
-        """Returns the paths. Convoys and supports depend on each other, so it closes in from two sides."""
+        """Returns the lanes in which each convoyed army has a path.
+
+        Convoys and supports depend on each other, so it narrows the sure and the possible paths in turn.
+        """
         sure, possible = dict.fromkeys(self._by_sea, 0), self._by_sea
         while sure != possible:
             closer = self._routes(possible, sure), self._routes(sure, possible)
@@ -124,7 +130,7 @@ class Battles:
         return sure
 
     def _routes(self, hoped: Field, feared: Field) -> Field:
-        """Returns the paths that there are, if those who attack the fleets have the benefit of `hoped`."""
+        """Returns the lanes in which each army has a path, if undecided convoys favour attacks on fleets."""
         sunk: dict[Province, Lanes] = {}
         for sea in {sea for fleets in self._fleets.values() for sea in fleets}:
             sunk[sea] = 0
@@ -198,7 +204,7 @@ class Battles:
         return won
 
     def _fight_head_to_head(self, strengths: dict[Choice, Count], won: Field) -> Field:
-        """Settles the moves that meet, and returns their lanes. A beaten one keeps nobody out."""
+        """Settles the head-to-head battles, and returns the lanes in which each move is in one."""
         meetings = [
             (move, other, lanes)
             for target, moves in self._moves.items()

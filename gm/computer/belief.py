@@ -73,7 +73,7 @@ class Belief:
 
 
 def believe(view: View, past: Sequence[Report]) -> Belief:
-    """Makes a belief of a View, and of the same power's earlier reports."""
+    """Guesses the whole board from a View and the same power's earlier reports."""
     moves = [report for report in past if report.phase.stage is Stage.MOVEMENT]
     units = dict(sorted(view.units.items()))
     if not view.blind:
@@ -97,7 +97,7 @@ def believe(view: View, past: Sequence[Report]) -> Belief:
 
 
 def with_leanings(belief: Belief, random: Random) -> Belief:
-    """Adds chance likings for provinces. They are strongest in the opening, which every game shares."""
+    """Adds random preferences for provinces. They are strongest in the opening, which all games share."""
     is_opening = not belief.is_fall and set(belief.units.values()) <= set(belief.board.opening)
     spread = _OPENING_LEAN if is_opening else _LEAN
     return replace(belief, leanings={at: random.uniform(-spread, spread) for at in belief.board.names})

@@ -31,7 +31,7 @@ def improve(
 
 
 def _together(changes: list[OrderSet]) -> list[OrderSet]:
-    """Returns the first change, the first two as one, and so on, less any that touches an earlier one."""
+    """Combines the first change with ever more of the others, skipping any that shares a province."""
     steps: list[OrderSet] = []
     touched: set[Province] = set()
     for change in changes:
@@ -47,7 +47,10 @@ def _together(changes: list[OrderSet]) -> list[OrderSet]:
 
 
 def _changes_to(orders: OrderSet, ways: Ways, random: Random) -> list[OrderSet]:
-    """Lists changes. A unit that helped one whose order changes helps the new order if it can, or holds."""
+    """Lists the changes that could be made to a set of orders.
+
+    A unit that helped one whose order changes helps the new order if it can, and otherwise holds.
+    """
     bound: dict[Province, list[Province]] = {}
     followers: dict[Province, list[Province]] = {}
     for at, choice in orders.items():
@@ -68,7 +71,7 @@ def _changes_to(orders: OrderSet, ways: Ways, random: Random) -> list[OrderSet]:
 def _ways_to(
     goal: Choice, orders: OrderSet, bound: Mapping[Province, list[Province]], ways: Ways, random: Random
 ) -> Iterator[OrderSet]:
-    """Yields a hold or a move alone, with its way cleared, and with supports."""
+    """Yields the ways to order a hold or a move: alone, with own units moved aside, and with supports."""
     aim, change = goal.aim, {each.at: each for each in (goal, *ways.goals[goal.at][goal])}
     if not change.keys() <= orders.keys():
         return

@@ -54,7 +54,10 @@ class Pull:
         return {rival: count / (sum(counts.values()) + 1) for rival, count in counts.items()}
 
     def _of_center(self, center: Province, crowd: float, wars: Mapping[Power, float]) -> float:
-        """A centre is worth more at home, in a quiet corner, and from a small power, a foe or a leader."""
+        """Returns a centre's worth to the power.
+
+        It is higher at home, in a quiet corner, and if a small power, a foe or a leader owns it.
+        """
         owner = self._belief.owners.get(center, "")
         size = self._belief.sizes[owner] if owner and owner != self._power else 0.7
         worth = (
@@ -81,7 +84,7 @@ class Pull:
 
     @cached_property
     def _needs(self) -> dict[Province, dict[Province, float]]:
-        """How much each centre needs each unit, given where the others are."""
+        """Returns how much each centre needs each unit, given where the other units are."""
         belief = self._belief
         needs: dict[Province, dict[Province, float]] = {}
         for center, worth in self.centers.items():

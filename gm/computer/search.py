@@ -66,7 +66,7 @@ class _Search:
         return improve(start, self._ways[power], others, size, self._random, thorough=is_own)
 
     def _pick(self, candidates: list[OrderSet]) -> OrderSet:
-        """Draws one of the power's candidates, from the mix that rivals can do least against."""
+        """Draws one of the power's candidates, with the odds that do best against the rivals' best reply."""
         ways, share = self._ways[self._power], self._thoughtful
         plain = ways.try_out(candidates[0], candidates, self._others(self._power, 8 * WORD, 0), 8 * WORD)
         sharp = ways.try_out(candidates[0], candidates, self._others(self._power, WORD, 1), WORD)

@@ -43,7 +43,7 @@ class Worth:
         return at_least(count_of(owned.values()), self._board.victory)
 
     def _add_year(self, scores: Scores, battles: Battles) -> tuple[_Holders, dict[Province, Lanes]]:
-        """Scores all but the Winter. Returns who is in each centre, and where the power owns each."""
+        """Scores places, dislodgements and centres. Returns who is in each centre, and where it is owned."""
         held: _Holders = defaultdict(lambda: defaultdict(int))
         near: _Neighbours = defaultdict(lambda: defaultdict(list))
         self._add_places(scores, battles, held, near)
@@ -153,6 +153,9 @@ def _prospects(
 
 
 def _ladder(lanes: Lanes, rungs: Sequence[Lanes], chances: Sequence[float]) -> Iterator[tuple[Lanes, float]]:
-    """Gives each lane the chance of the last rung that holds it. Each rung lies within the one before."""
+    """Yields sets of lanes and amounts that add up, in each lane, to the chance of its last rung.
+
+    Each rung is a set of lanes within the one before it.
+    """
     for rung, chance, before in zip(rungs, chances, (0, *chances), strict=False):
         yield lanes & rung, chance - before

@@ -79,10 +79,12 @@ def write_condition(condition: Condition, view: View) -> str:
     board = view.board
     match condition:
         case UnitIn(province, power, enemy, kind):
-            whose = "my" if power == view.power else board.adjectives[power] if power else "any"
-            what = f"{whose} {_NOUNS[kind]}"
             if enemy:
                 what = f"enemy {_NOUNS[kind]}" if kind else "enemy"
+            elif power == view.power:
+                what = f"my {_NOUNS[kind]}"
+            else:
+                what = f"{board.adjectives[power] if power else 'any'} {_NOUNS[kind]}"
             return f"{what} in {write_place(province, board, beyond_doubt=True)}"
         case Survives(unit):
             return f"{write_unit(unit, board)} survives"

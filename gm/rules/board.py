@@ -90,7 +90,7 @@ _OWN: dict[str, Board] = {}
 
 def load_board(key: str = "standard", builds_anywhere: bool = False) -> Board:
     """Returns the board with this key, the same object each time. Raises ValueError if there is none."""
-    return _load(key + _ANYWHERE * builds_anywhere)
+    return _load(key + _ANYWHERE if builds_anywhere else key)
 
 
 def add_board(name: str, files: Files) -> Board:

@@ -25,7 +25,7 @@ def print_answers(file: Path | None, answerer: Answerer) -> int:
     failed = False
     try:
         for answer in answer_each(text, answerer):
-            print(json.dumps(answer))
+            print(json.dumps(answer, check_circular=False))
             failed |= "error" in answer
     finally:
         gc.freeze()

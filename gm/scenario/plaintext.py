@@ -11,6 +11,7 @@ from gm.notation.names import leading_power, read_phase, read_place, read_power
 from gm.notation.words.typography import plain_letters
 from gm.positions.building import KIND, Builder
 from gm.positions.reading.draft import DraftPosition, Listed, at_line
+from gm.positions.reading.items import SPACED_VERB
 from gm.positions.reading.lists import read_lists
 from gm.rules.position import Position
 from gm.rules.units import Power
@@ -26,7 +27,6 @@ _HEADINGS = {
 }
 _SEPARATORS = " ,;"
 _UNIT = re.compile(rf"(?:{KIND}|build|remove|waive)\b", re.IGNORECASE)
-_ORDER = re.compile(r" (?:[-–—>→]+|to|s|supports|c|convoys) | (?:h|holds?)$", re.IGNORECASE)
 
 
 @dataclass(slots=True)
@@ -133,7 +133,7 @@ def _whose(line: str, last: Power | None, builder: Builder) -> tuple[Power, str]
     power, rest = read_power(word, board) if word else None, rest.strip(_SEPARATORS)
     is_named = power is not None and plain_letters(word.lower()) == plain_letters(power.lower())
     if is_named and not has_colon and last and rest and read_place(word, board) and not _UNIT.match(rest):
-        if not _ORDER.match(f" {rest}") and not rest.startswith("-"):
+        if not SPACED_VERB.match(f" {rest}") and not rest.startswith("-"):
             raise ValueError(
                 f'{word} is a power and a place; write "{word}:", or the short name of the place'
             )

@@ -86,6 +86,14 @@ class ScenarioGame:
         self.orders |= {phase: dict(orders) for phase, orders in turn.orders.items()}
         self.course, self.ending = turn.course, turn.ending
 
+    def play_last_step_alone(self) -> None:
+        """Plays the last step if it still waits, without any phase that would share its deadline."""
+        if self.last_step_waits:
+            last = [step.phase for step in self.scenario.steps if step.played][-1]
+            if last < self.course.phases[-1]:
+                self.course = replace(self.course, combined=False)
+            self.run_deadline()
+
     def receive(self, step: ScenarioStep) -> dict[Power, LetterResult]:
         while not self.ending and self.course.phases[-1] < step.phase:
             self.run_deadline()
@@ -156,12 +164,9 @@ def play(scenario: Scenario) -> list[Played]:
 
 
 def play_up_to_next_orders(scenario: Scenario) -> ScenarioGame:
-    """Plays every step and no more: a last step of combined retreats is played without the phase after it."""
+    """Plays every step, and no phase after the last."""
     game = ScenarioGame.at_start(scenario)
     for step in scenario.steps:
         game.receive(step)
-    if game.last_step_waits:
-        if scenario.steps[-1].phase < game.course.phases[-1]:
-            game.course = replace(game.course, combined=False)
-        game.run_deadline()
+    game.play_last_step_alone()
     return game

@@ -82,6 +82,7 @@ def test_the_phase_is_found_in_a_title(title, phase):
         (f"{TWO}Italy: Par", "line 7: Paris belongs to France already"),
         (f"{TWO}Unowned: Par", "line 7: Paris belongs to France already"),
         (f"{TWO}Italy: Rom, -Ven", "line 7: the dash before 'Ven'"),
+        ("Units\nFrance: A Par F Mid-Atlantik", "line 2: 'Mid-Atlantik' is not a power, a unit or"),
         (f"{TWO}Italy: Rom -Ven", "line 7: the dash before 'Ven'"),
         (f"{TWO}Italy: Rom, Ven (3)", "line 7: the count of Italy's centres is 3, but the file lists 2"),
         (f"Fall 1903\n{TWO}Spring 1904", "line 8: this says Spring 1904, and an earlier line Fall 1903"),

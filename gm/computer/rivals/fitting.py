@@ -32,7 +32,7 @@ class Estimate:
     """The lower Cholesky factor of the inverse of the weights' covariance."""
 
     def draw(self, spread: float, random: Random) -> list[float]:
-        """Returns weights that could be the true ones. With a `spread` of 1 they vary as the doubt does."""
+        """Draws weights around the estimate. `spread` multiplies its standard error."""
         errors = _solve_back(self.sureness, [random.gauss(0, spread) for _ in self.weights])
         return [weight + error for weight, error in zip(self.weights, errors, strict=True)]
 
@@ -82,7 +82,7 @@ def _cholesky(vectors: Sequence[Vector]) -> list[Vector]:
 
 
 def _solve_forward(lower: Sequence[Vector], target: Vector) -> list[float]:
-    """Returns what a triangular matrix turns into the target."""
+    """Solves L x = target for a lower triangular matrix L."""
     found: list[float] = []
     for row, value in zip(lower, target, strict=True):
         found.append((value - dot(row, found)) / row[-1])
@@ -90,7 +90,7 @@ def _solve_forward(lower: Sequence[Vector], target: Vector) -> list[float]:
 
 
 def _solve_back(lower: Sequence[Vector], target: Vector) -> list[float]:
-    """Returns what the transpose of a triangular matrix turns into the target."""
+    """Solves transpose(L) x = target for a lower triangular matrix L."""
     found = list(target)
     for i in reversed(range(len(lower))):
         found[i] /= lower[i][i]

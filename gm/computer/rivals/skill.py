@@ -1,4 +1,4 @@
-"""How much better than by eye the rivals choose, and what that means for the guesses at their orders."""
+"""Estimates each rival's skill from its past orders, and expects better orders from a better player."""
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
@@ -25,7 +25,7 @@ def mark_of(given: OrderSet, ways: Ways, guesses: Guesses, random: Random) -> fl
 
 
 def skill_of(marks: Sequence[float]) -> float:
-    """Returns how far the marks are above the usual. It is near 0 until several have been seen."""
+    """Estimates a power's skill from the marks of its past orders. It is near 0 until there are several."""
     return max(sum(mark - _USUAL_MARK for mark in marks) / (len(marks) + _USUAL_MARKS_ASSUMED), 0)
 
 

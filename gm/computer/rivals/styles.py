@@ -15,7 +15,7 @@ from gm.rules.units import Province
 
 
 class Features(NamedTuple):
-    """What a place has to offer a unit; or, in a style, the weight of each."""
+    """The features of a place for a unit. A style is the same fields, holding a weight for each."""
 
     worth: float = 0
     """Its pull, as the computer would reckon it."""
@@ -169,7 +169,7 @@ class Guesser:
 
 
 def _wishes(goals: list[Choice], chances: list[float], random: Random) -> Iterator[Choice]:
-    """Yields a unit's first few wishes, each drawn from those that are left. It uses up both lists."""
+    """Draws a few of a unit's goals by their chances, and removes each from both lists."""
     for _ in range(min(_TRIES, len(goals))):
         [index] = random.choices(range(len(goals)), chances) if any(chances) else [0]
         del chances[index]

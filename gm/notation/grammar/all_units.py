@@ -51,19 +51,19 @@ def parse_hold_all(cursor: Cursor) -> HoldAll | None:
     if not holds or roles.isdisjoint({WordRole.ALL, WordRole.OTHER, WordRole.PLURAL}):
         cursor.at = start
         return None
-    if cursor.sees(WordRole.PLACE, cursor.sees(WordRole.AT)) and WordRole.PLURAL in roles:
+    if cursor.sees(WordRole.PLACE, cursor.past({WordRole.AT})) and WordRole.PLURAL in roles:
         cursor.at = start
         return None  # "Hold the armies in Paris and Marseilles"
     cursor.skip({WordRole.IN_PLACE})
     end = cursor.at
     cursor.take(WordRole.COMMA)
+    after_except = cursor.at + 1
     if cursor.take(WordRole.EXCEPT) and (excepted := parse_units(cursor)):
         # "... except A Par - Bur" goes on with an order, which is read as one.
-        ahead = 2 * (cursor.sees(WordRole.COMMA) and cursor.sees(WordRole.WILL, 1)) or cursor.sees(
-            WordRole.WILL
-        )
+        has_clause = cursor.sees(WordRole.COMMA) and cursor.sees(WordRole.WILL, 1)
+        ahead = 2 if has_clause else cursor.past({WordRole.WILL})
         if cursor.sees_any({WordRole.TO, WordRole.MOVE, WordRole.SUPPORT, WordRole.CONVOY}, ahead):
-            cursor.at = end + 1 + (WordRole.COMMA in cursor.tokens[end].roles)
+            cursor.at = after_except
     else:
         cursor.at = end
     kinds = [

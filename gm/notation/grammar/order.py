@@ -29,6 +29,7 @@ _PREDICATES = frozenset(
 ) | {WordRole.MUTUAL, WordRole.IS_CONVOYED}
 _BEFORE_PREDICATE = frozenset({WordRole.COLON, WordRole.WILL, WordRole.TO, WordRole.ASIDE, WordRole.COMMA})
 _REMOVES = ("rem", "dis", "dsb", "destroy")
+_FIRST_VERBS = {WordRole.BUILD: OrderVerb.BUILD, WordRole.DISBAND: OrderVerb.DISBAND}
 _COMMANDS = _PREDICATES - {WordRole.TO} | {WordRole.KEEP}
 _BEGINS_ALL_UNITS = frozenset(
     {
@@ -121,9 +122,7 @@ def _take_shortened_convoy(cursor: Cursor, unit: Mention) -> bool:
     word = cursor.token.text.lower()
     carries = cursor.sees(WordRole.ARMY, 1) and cursor.sees(WordRole.PLACE, 2) and cursor.sees(WordRole.TO, 3)
     at_sea = unit.name is not None and not cursor.lexicon.seas.isdisjoint(unit.name.provinces)
-    shortened = carries and at_sea and len(word) > 2 and "convoy".startswith(word)
-    cursor.at += shortened
-    return shortened
+    return carries and at_sea and len(word) > 2 and "convoy".startswith(word) and cursor.take_word(word)
 
 
 def _skip_to_verb(cursor: Cursor) -> None:
@@ -183,12 +182,12 @@ def _parse_aided_clause(cursor: Cursor, draft: Draft) -> list[Draft]:
 
     For example, "Marseilles supports Paris, which moves to Burgundy".
     """
-    start, comma = cursor.at, cursor.sees(WordRole.COMMA)
-    goes_on = cursor.sees(WordRole.CLAUSE, comma) and cursor.sees_any(
-        {WordRole.MOVE, WordRole.HOLD}, comma + 1
+    start, ahead = cursor.at, cursor.past({WordRole.COMMA})
+    goes_on = cursor.sees(WordRole.CLAUSE, ahead) and cursor.sees_any(
+        {WordRole.MOVE, WordRole.HOLD}, ahead + 1
     )
-    if goes_on and cursor.sees(WordRole.WILL, comma) and draft.target and draft.to is None:
-        cursor.at += comma + 1
+    if goes_on and cursor.sees(WordRole.WILL, ahead) and draft.target and draft.to is None:
+        cursor.at += ahead + 1
         found = parse_predicate(cursor, draft.target)
         if len(found) == 1 and not found[0].unfinished:
             return [replace(draft, to=found[0].to), replace(found[0], implied=True)]
@@ -307,13 +306,12 @@ def _parse_verb_first(cursor: Cursor) -> list[Draft]:
         return _parse_aid_first(cursor, OrderVerb.SUPPORT if WordRole.SUPPORT in roles else OrderVerb.CONVOY)
     if WordRole.MUTUAL in roles:
         return _mutual_supports(parse_units(cursor))
-    verb = (
-        OrderVerb.BUILD
-        if WordRole.BUILD in roles
-        else OrderVerb.DISBAND
-        if WordRole.DISBAND in roles
-        else OrderVerb.HOLD
-    )
+    return _parse_units_after_verb(cursor, roles)
+
+
+def _parse_units_after_verb(cursor: Cursor, roles: frozenset[WordRole]) -> list[Draft]:
+    """Parses the units after "build", "disband", "hold" or "keep". `roles` are that word's."""
+    verb = next((verb for role, verb in _FIRST_VERBS.items() if role in roles), OrderVerb.HOLD)
     cursor.take(WordRole.WITH)
     if (
         verb is OrderVerb.DISBAND
@@ -325,9 +323,9 @@ def _parse_verb_first(cursor: Cursor) -> list[Draft]:
     if verb is OrderVerb.BUILD and cursor.take(WordRole.AT):
         sites = parse_units(cursor)
         return [Draft(verb, _parse_build_type(cursor, site)) for site in sites]
-    if WordRole.HOLD in roles and cursor.sees(WordRole.AT, cursor.sees(WordRole.IN_PLACE)):
+    if WordRole.HOLD in roles and cursor.sees(WordRole.AT, cursor.past({WordRole.IN_PLACE})):
         cursor.take(WordRole.IN_PLACE)
-        cursor.at += cursor.token.text.lower() in ("in", "at")  # "Hold in Trieste"
+        cursor.take_word("in", "at")  # "Hold in Trieste"
     units = parse_units(cursor, stop_before=_PREDICATES)
     if verb is OrderVerb.HOLD:
         verb = OrderVerb.KEEP if WordRole.KEEP in roles else verb

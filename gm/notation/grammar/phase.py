@@ -34,7 +34,8 @@ def parse_heading(cursor: Cursor) -> Heading | None:
             cursor.at += 1
         typed = before if before is not None else _parse_year(cursor)
         found = Heading(name, _parse_short_year(cursor) if typed is None else typed)
-        cursor.at += found.year is not None and cursor.token.text.lower() in _ERAS
+        if found.year is not None:
+            cursor.take_word(*_ERAS)
     if (
         cursor.sees_any({WordRole.COMMA, WordRole.DASH})
         and cursor.sees(WordRole.STAGE, 1)
@@ -67,13 +68,7 @@ def phase_of(typed: Heading, near: Phase | None) -> Phase | None:
 
     `near` supplies a missing year or century. Without it, a year is taken as it stands.
     """
-    retreats = typed.stage is Stage.RETREAT
-    if typed.season == "winter":
-        step = Step.FALL_RETREATS if retreats else Step.WINTER
-    elif typed.season == "fall":
-        step = Step.WINTER if typed.stage is Stage.ADJUSTMENT else Step(Step.FALL_MOVES + retreats)
-    else:
-        step = Step(Step.SPRING_MOVES + (retreats or typed.season == "summer"))
+    step = _step_of(typed)
     if typed.year is not None and typed.year >= 100:
         return Phase(typed.year, step)
     if typed.year is not None:
@@ -84,7 +79,18 @@ def phase_of(typed: Heading, near: Phase | None) -> Phase | None:
     # The turn of the year is the only place where a season's nearest coming lies in another year.
     if near.step >= Step.FALL_RETREATS and step <= Step.SPRING_RETREATS:
         return Phase(near.year + 1, step)
-    return Phase(near.year - (near.step is Step.SPRING_MOVES and step is Step.WINTER), step)
+    if near.step is Step.SPRING_MOVES and step is Step.WINTER:
+        return Phase(near.year - 1, step)
+    return Phase(near.year, step)
+
+
+def _step_of(typed: Heading) -> Step:
+    retreats = typed.stage is Stage.RETREAT
+    if typed.season not in ("fall", "winter"):
+        return Step.SPRING_RETREATS if retreats or typed.season == "summer" else Step.SPRING_MOVES
+    if retreats:
+        return Step.FALL_RETREATS
+    return Step.WINTER if typed.season == "winter" or typed.stage is Stage.ADJUSTMENT else Step.FALL_MOVES
 
 
 def _sees_year(cursor: Cursor, ahead: int = 0) -> bool:
@@ -95,7 +101,7 @@ def _sees_year_after_letter(cursor: Cursor) -> bool:
     """Whether a year follows a season's initial: "S 1901", or "S1" alone where years are so short."""
     digits = cursor.tokens[cursor.at + 1].text
     is_short = cursor.lexicon.has_short_years and len(digits) < 4 and not cursor.sees(WordRole.ARMY)
-    is_alone = cursor.sees_any({WordRole.END, WordRole.ORDERS}, 2 + cursor.sees(WordRole.COLON, 2))
+    is_alone = cursor.sees_any({WordRole.END, WordRole.ORDERS}, cursor.past({WordRole.COLON}, 2))
     return digits.isdecimal() and (len(digits) == 4 or (is_short and is_alone))
 
 
@@ -104,11 +110,12 @@ def _parse_short_year(cursor: Cursor) -> int | None:
 
     Where years are long it must end the heading, since "Winter 2 builds" counts something else.
     """
-    ahead = int(cursor.sees_any({WordRole.COAST_OF, WordRole.COMMA}))
+    ahead = cursor.past({WordRole.COAST_OF, WordRole.COMMA})
     is_named = cursor.tokens[cursor.at + ahead].text.lower() in ("year", "ad")
-    ahead += is_named
+    if is_named:
+        ahead += 1
     digits = cursor.tokens[cursor.at + ahead].text
-    is_last = cursor.sees(WordRole.END, ahead + 1 + cursor.sees(WordRole.COLON, ahead + 1))
+    is_last = cursor.sees(WordRole.END, cursor.past({WordRole.COLON}, ahead + 1))
     may_be_year = is_last or is_named or (cursor.lexicon.has_short_years and not cursor.sees(WordRole.COMMA))
     if not (digits.isdecimal() and len(digits) <= 4 and may_be_year):
         return None

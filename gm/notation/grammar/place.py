@@ -69,7 +69,7 @@ def _parse_name(cursor: Cursor) -> Name | None:
             return None
     else:
         return None
-    cursor.at += 1 + (WordRole.WATER in second.roles and cursor.sees_any(_AFTER_SEA, 2))
+    cursor.at += 2 if WordRole.WATER in second.roles and cursor.sees_any(_AFTER_SEA, 2) else 1
     return name
 
 
@@ -114,8 +114,7 @@ def _parse_coast_after(cursor: Cursor, name: Name) -> str | None:
     if cursor.lexicon.split.isdisjoint(name.provinces):
         return None
     # "Bul-ec", "Bulgaria, east coast", "Spain on the north coast"
-    ahead = int(cursor.sees_any(_BEFORE_COAST))
-    ahead += cursor.sees(WordRole.ARTICLE, ahead)
+    ahead = cursor.past({WordRole.ARTICLE}, cursor.past(_BEFORE_COAST))
     if cursor.sees(WordRole.COAST, ahead) and not cursor.sees(WordRole.COAST_OF, ahead + 1):
         cursor.at += ahead + 1
         return cursor.tokens[cursor.at - 1].value

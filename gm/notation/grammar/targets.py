@@ -30,10 +30,8 @@ def parse_destination(cursor: Cursor) -> Name | None:
         return name
     could_be_name = WordRole.UNKNOWN in token.roles or WordRole.POWER in token.roles or len(token.text) == 1
     if could_be_name and (after_dash or token.text[0].isupper()):
-        words = 1 + (
-            cursor.sees_any({WordRole.UNKNOWN, WordRole.PLAIN}, 1)
-            and cursor.tokens[cursor.at + 1].text.istitle()
-        )
+        is_title = cursor.tokens[cursor.at + 1].text.istitle()
+        words = cursor.past({WordRole.UNKNOWN, WordRole.PLAIN}, 1) if is_title else 1
         if cursor.sees_any(_ENDS, words):
             cursor.at += words
             return Name(" ".join(each.text for each in cursor.tokens[cursor.at - words : cursor.at]), ())
@@ -125,14 +123,15 @@ def parse_aid(cursor: Cursor, verb: OrderVerb, unit: Mention) -> Draft:
     if cursor.sees(WordRole.DASH) and (cursor.sees_any(KINDS | _AIDED, 1) or cursor.sees(WordRole.DASH, 2)):
         cursor.at += 1
     # "support to hold", "S/H"
-    cursor.at += (cursor.sees(WordRole.TO) or cursor.token.text == "/") and cursor.sees_any(_AIDED, 1)
+    if (cursor.sees(WordRole.TO) or cursor.token.text == "/") and cursor.sees_any(_AIDED, 1):
+        cursor.at += 1
     if draft := _parse_aided_power(cursor, verb, unit):
         return draft
     if len(cursor.token.text) == 1 and cursor.sees_any(KINDS, 1) and cursor.sees(WordRole.PLACE, 2):
         cursor.at += 1  # the initial of a power: "S (E) F Nth"
     start = cursor.at
     referred = cursor.take(WordRole.IT)
-    verb_at = 1 + (cursor.sees(WordRole.POWER, 1) and not cursor.sees(WordRole.PLACE, 1))
+    verb_at = 1 if cursor.sees(WordRole.PLACE, 1) else cursor.past({WordRole.POWER}, 1)
     if cursor.sees_any(_AIDED | {WordRole.CONVOY}, verb_at) and not cursor.sees(WordRole.PLACE):
         cursor.skip({WordRole.MY, WordRole.ARTICLE, WordRole.POWER}, most=2)
     moves = cursor.take_any({WordRole.MOVE, WordRole.CONVOY}) or referred

@@ -36,11 +36,11 @@ def parse_unit(cursor: Cursor) -> Mention | None:
     after_noun = cursor.at
     if len(noun.text) > 1 and not noun.roles.isdisjoint(_NOUNS):
         cursor.take_any({WordRole.AT, *_LABELS})
-        cursor.at += (
-            cursor.sees(WordRole.BOTH) and cursor.sees(WordRole.PLACE, 1) and cursor.sees(WordRole.AND, 2)
-        )
+        if cursor.sees(WordRole.PLACE, 1) and cursor.sees(WordRole.AND, 2):
+            cursor.take(WordRole.BOTH)
     elif kind and cursor.sees(WordRole.DASH) and cursor.sees(WordRole.PLACE, 1):
-        cursor.at += cursor.sees_any(VERBS, 2)  # "F-Ank-Bla"
+        if cursor.sees_any(VERBS, 2):
+            cursor.at += 1  # "F-Ank-Bla"
     elif kind:
         cursor.take(WordRole.AT)
     name = parse_place(cursor)
@@ -81,8 +81,8 @@ def _parse_before_place(cursor: Cursor) -> tuple[Power | None, str | None, Token
         cursor.at += 1
     # A name that a power shares with a place is the power only before a unit's type.
     power = _parse_power(cursor) if cursor.sees_any(_NOUNS, 1) or _sees_only_power(cursor) else None
-    coast = cursor.token.value if cursor.sees(WordRole.COAST) and cursor.sees(WordRole.FLEET, 1) else None
-    cursor.at += coast is not None
+    word = cursor.token
+    coast = word.value if cursor.sees(WordRole.FLEET, 1) and cursor.take(WordRole.COAST) else None
     noun = cursor.token
     if cursor.take_any(_NOUNS) and _sees_only_power(cursor):
         power = _parse_power(cursor)
@@ -95,7 +95,7 @@ def _is_noun_here(cursor: Cursor) -> bool:
     The word "a" is the army unless a type follows, and "another in Edinburgh" is a unit.
     """
     if cursor.sees(WordRole.ARMY):
-        return not _sees_noun(cursor, 1 + cursor.sees_any({WordRole.ARTICLE, WordRole.COAST}, 1))
+        return not _sees_noun(cursor, cursor.past({WordRole.ARTICLE, WordRole.COAST}, 1))
     return cursor.sees(WordRole.UNIT) and cursor.sees(WordRole.AT, 1)
 
 
@@ -136,9 +136,9 @@ def _noun_ends_unit(cursor: Cursor) -> bool:
 
 
 def _kind(token: Token) -> Kind | None:
-    return (
-        Kind.ARMY if WordRole.ARMY in token.roles else Kind.FLEET if WordRole.FLEET in token.roles else None
-    )
+    if WordRole.ARMY in token.roles:
+        return Kind.ARMY
+    return Kind.FLEET if WordRole.FLEET in token.roles else None
 
 
 def parse_units(cursor: Cursor, stop_before: Set[WordRole] = frozenset()) -> list[Mention]:
@@ -150,7 +150,7 @@ def parse_units(cursor: Cursor, stop_before: Set[WordRole] = frozenset()) -> lis
     """
     units: list[Mention] = []
     plural = None
-    if cursor.sees(WordRole.BOTH) and cursor.sees(WordRole.AND, 2 + cursor.sees_any(KINDS, 1)):
+    if cursor.sees(WordRole.BOTH) and cursor.sees(WordRole.AND, cursor.past(KINDS, 1) + 1):
         cursor.at += 1
     while len(units) < LONGEST_LIST:
         start = cursor.at
@@ -158,8 +158,8 @@ def parse_units(cursor: Cursor, stop_before: Set[WordRole] = frozenset()) -> lis
             cursor.skip({WordRole.COMMA, WordRole.AND}, most=2)
             if cursor.at == start and not (stop_before and cursor.sees_any(KINDS)):
                 break
-        both = cursor.sees(WordRole.PLURAL, 1 + cursor.sees(WordRole.MY, 1)) and cursor.take(WordRole.BOTH)
-        if cursor.sees_any(KINDS, 1 + cursor.sees(WordRole.ARTICLE, 1)):
+        both = cursor.sees(WordRole.PLURAL, cursor.past({WordRole.MY}, 1)) and cursor.take(WordRole.BOTH)
+        if cursor.sees_any(KINDS, cursor.past({WordRole.ARTICLE}, 1)):
             cursor.take(WordRole.NUMBER)
         words = cursor.at
         if units and cursor.sees(WordRole.AT):

@@ -102,17 +102,19 @@ def judge_words_after(cursor: Cursor) -> WordsAfter:
 
 def _skip_confirmation(cursor: Cursor) -> None:
     """Skips a sandbox's "SUCCEEDS", or words such as "is my one move" that end the clause."""
+    first, second, third = (each.text.lower() for each in cursor.tokens[cursor.at : cursor.at + 3])
     if cursor.sees(WordRole.OUTCOME) and cursor.token.text[0].isupper():
-        cursor.at += cursor.sees_any(BREAKS | KINDS, 1)
+        length, ends = 1, cursor.sees_any(BREAKS | KINDS, 1)
     elif cursor.sees(WordRole.OUTCOME) and not cursor.sees(WordRole.PAST):
         # In small letters it may be a forecast, unless it ends a line of notation.
-        cursor.at += cursor.sees(WordRole.END, 1) and cursor.tokens[0].text in ("A", "F")
-    elif [each.text.lower() for each in cursor.tokens[cursor.at : cursor.at + 2]] == ["will", "do"]:
-        cursor.at += 2 * cursor.sees_any(BREAKS, 2)
-    elif cursor.token.text.lower() in ("is", "are") and cursor.sees_any({WordRole.MY, WordRole.THE}, 1):
-        ahead = 2 + (cursor.tokens[cursor.at + 2].text.lower() in ("one", "only", "sole", "final", "real"))
-        if cursor.sees(WordRole.CHOICE, ahead) and cursor.sees_any(BREAKS | _POLITE, ahead + 1):
-            cursor.at += ahead + 1
+        length, ends = 1, cursor.sees(WordRole.END, 1) and cursor.tokens[0].text in ("A", "F")
+    elif first in ("is", "are") and cursor.sees_any({WordRole.MY, WordRole.THE}, 1):
+        length = 4 if third in ("one", "only", "sole", "final", "real") else 3
+        ends = cursor.sees(WordRole.CHOICE, length - 1) and cursor.sees_any(BREAKS | _POLITE, length)
+    else:
+        length, ends = 2, (first, second) == ("will", "do") and cursor.sees_any(BREAKS, 2)
+    if ends:
+        cursor.at += length
 
 
 def _judge_remark(cursor: Cursor) -> WordsAfter:
@@ -142,4 +144,4 @@ def _sees_measure(cursor: Cursor, ahead: int) -> bool:
 
 
 def _sees_unit(cursor: Cursor, ahead: int) -> bool:
-    return cursor.sees(WordRole.PLACE, ahead + cursor.sees_any(KINDS, ahead))
+    return cursor.sees(WordRole.PLACE, cursor.past(KINDS, ahead))

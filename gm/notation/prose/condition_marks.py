@@ -149,7 +149,7 @@ def _keyword_at(
 
 
 def _ends_mark(tokens: list[Token], at: int, end: int, lexicon: Lexicon) -> bool:
-    """Whether "if not" ends here, and does not go on as in "if not A Bur survives"."""
+    """Whether "if not" is complete here, and does not go on as in "if not A Bur survives"."""
     if end == len(tokens) or tokens[end].roles & (_ENDS_CLAUSE | {WordRole.DASH}):
         return True
     rest = tokens[end : _clause_end(tokens, end)]
@@ -208,7 +208,7 @@ def _with_alternatives(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
     for at, token in enumerate(tokens):
         words = _governed_words(tokens[at + 1 : at + _LONGEST_ALTERNATIVE])
         is_joint = at > 0 and token.text.lower() in (("or", "and") if at > first_keyword else ("or",))
-        follows_comma = WordRole.COMMA in tokens[at - is_joint].roles
+        follows_comma = WordRole.COMMA in (tokens[at - 1] if is_joint else token).roles
         if len(words) == 1 and words[0].provinces and len(moves) == 1:
             if at == moves[0] + 1:
                 token = _DASH
@@ -237,7 +237,7 @@ def _with_label(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
     """Turns a label into an IF: "Retreat fails:", "Set A (retreat succeeds):", "Case 2: enemy in Pic"."""
     named = 0
     if len(tokens) > 2 and tokens[0].text.lower() in _SET_NAMES and len(tokens[1].text) == 1:
-        named = 2 + bool(tokens[2].roles & {WordRole.DASH, WordRole.COLON, WordRole.COMMA})
+        named = 3 if tokens[2].roles & {WordRole.DASH, WordRole.COLON, WordRole.COMMA} else 2
     rest = tokens[named:]
     if named and rest and rest[0].inner:
         rest = [*rest[0].inner, *([] if rest[1:2] and rest[1].roles & BREAKS else [_COLON]), *rest[1:]]

@@ -155,7 +155,7 @@ def _parse_change(cursor: Cursor, links: Set[WordRole]) -> list[Statement]:
             continue
         old = Draft(OrderVerb.NONE, old.unit) if old.unfinished else old
         cursor.at = split + 1
-        new = _parse_replacement(cursor, old, before.tokens[: 1 + (old.unit.kind is not None)])
+        new = _parse_replacement(cursor, old, before.tokens[: 2 if old.unit.kind else 1])
         if new and cursor.sees_any(_ENDS - {WordRole.DASH}):
             return [Cancel(old, replaced=True), *map(StatedOrder, new)]
     return []

@@ -30,7 +30,7 @@ _MOST_OFFERED = 18
 
 
 def is_in_notation(found: Sequence[Instruction], words: Sequence[Token]) -> bool:
-    """Whether the words are a clear order that needs no second look."""
+    """Whether the words are a clear order with a dash, or with a letter for its unit or its verb."""
     return talk.is_clear_order(found) and not isinstance(found[0], HoldAll) and _has_marks(words)
 
 

@@ -220,7 +220,7 @@ def _parse_short_order(cursor: Cursor, before: Sequence[Statement]) -> list[Stat
     elif not place:
         cursor.take(WordRole.IT)
         found = parse_predicate(cursor, last.unit)
-    cursor.at += cursor.token.text.lower() == "instead"
+    cursor.take_word("instead")
     if len(found) == 1 and not found[0].unfinished and cursor.sees_any(BREAKS - {WordRole.COLON} | KEYWORDS):
         return [StatedOrder(found[0])]
     cursor.at = start
@@ -231,7 +231,8 @@ def _parse_if(cursor: Cursor, chained: bool, before: Sequence[Statement]) -> If:
     keyword = cursor.token
     cursor.at += 1
     cursor.take(WordRole.COMMA)
-    cursor.at += cursor.token.text.lower() == "however" and cursor.sees(WordRole.COMMA, 1) and 2
+    if cursor.sees(WordRole.COMMA, 1) and cursor.take_word("however"):
+        cursor.take(WordRole.COMMA)
     start = cursor.at
     test = _parse_longest_condition(cursor, before)
     if test:

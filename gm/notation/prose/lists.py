@@ -63,8 +63,8 @@ def judge_lists(lines: list[ParsedLine], lexicon: Lexicon) -> list[ParsedLine]:
 
 
 def _judge_list(lines: list[ParsedLine], start: int, end: int, lexicon: Lexicon) -> None:
-    above_at = start - 1 - (start > 1 and not lines[start - 1].text)
-    below_at = end + (end + 1 < len(lines) and not lines[end].text)
+    above_at = start - 2 if start > 1 and not lines[start - 1].text else start - 1
+    below_at = end + 1 if end + 1 < len(lines) and not lines[end].text else end
     above = _talk_at_end(lines[above_at], lexicon) if above_at >= 0 else []
     below = _talk_at_start(lines[below_at], lexicon) if below_at < len(lines) else []
     if above and _sets_condition(lines[above_at], above):
@@ -83,7 +83,7 @@ def _talk_at_end(line: ParsedLine, lexicon: Lexicon) -> list[Token]:
         return []
     sentences = list(split_sentences(tokenise(line.text, lexicon)))
     gives_orders = any(isinstance(each, StatedOrder) for each in line.statements)
-    return sentences[-1] if len(sentences) > gives_orders else []
+    return sentences[-1] if len(sentences) > (1 if gives_orders else 0) else []
 
 
 def _talk_at_start(line: ParsedLine, lexicon: Lexicon) -> list[Token]:
@@ -170,7 +170,7 @@ def _sets_condition(line: ParsedLine, sentence: list[Token]) -> bool:
     if any(isinstance(each, If) and not (each.inline or each.may_be_talk) for each in line.statements):
         return False  # an IF block already
     start = next((at for at, token in enumerate(sentence) if token.roles & _CONDITIONS), None)
-    last = sentence[-1 - (len(sentence) > 1 and WordRole.STOP in sentence[-1].roles)]
+    last = sentence[-2] if len(sentence) > 1 and WordRole.STOP in sentence[-1].roles else sentence[-1]
     roles = talk.roles_in(sentence)
     leads_on = last.roles & {WordRole.COLON, WordRole.POINTER} or (
         any(each.text.lower() in ("these", "following", "below") for each in sentence[-5:])
@@ -228,7 +228,7 @@ def _unsay_quotations(lines: list[ParsedLine]) -> None:
             continue
         context = [each for near in lines[max(opened - 2, 0) : opened + 1] for each in near.statements]
         if any(isinstance(each, Talk) and not each.courtesy for each in context):
-            first = opened + (not DOUBLE_MARKS.match(lines[opened].text))
+            first = opened if DOUBLE_MARKS.match(lines[opened].text) else opened + 1
             lines[first : at + 1] = [_as_talk(each, ListStanding.NOT_MEANT) for each in lines[first : at + 1]]
         opened = None
 
@@ -236,7 +236,9 @@ def _unsay_quotations(lines: list[ParsedLine]) -> None:
 def _as_talk(line: ParsedLine, standing: ListStanding) -> ParsedLine:
     offers = standing is ListStanding.DOUBTFUL
     statements = tuple(
-        Talk(order_like=True, doubted=(each.instruction,) * offers) if isinstance(each, StatedOrder) else each
+        Talk(order_like=True, doubted=(each.instruction,) if offers else ())
+        if isinstance(each, StatedOrder)
+        else each
         for each in line.statements
     )
     return replace(line, statements=statements)

@@ -32,7 +32,8 @@ def tokenise_with_quotations(line: str, lexicon: Lexicon) -> list[Token]:
     for number, part in enumerate(parts):
         if number % 2 and talk.looks_like_order(part, lexicon):
             tokens.append(Token("“…”", frozenset({WordRole.ASIDE}), inner=tuple(part)))
-            tokens += [_FULL_STOP] * (WordRole.STOP in part[-1].roles)
+            if WordRole.STOP in part[-1].roles:
+                tokens.append(_FULL_STOP)
         else:
             tokens += part
     return tokens

@@ -180,17 +180,9 @@ class _LineParser:
         first = found[0]
         bare = talk.only_names_unit(found)
         corrects = self.corrects or bool(roles & {WordRole.CORRECTION, WordRole.CHANGE})
-        if (self.hypothetical and not corrects) or (lead and WordRole.NOT in lead[-1].roles):
-            return False
-        # "I have an army in Burgundy" removes nothing.
-        if bare and (roles >= {WordRole.I, WordRole.IS} or not cursor.sees_any(_AFTER_BARE_UNIT)):
-            return False
         end = cursor.at
         words, rest = cursor.tokens[start:end], cursor.tokens[end : end + _LONGEST_LEAD]
-        # "Give me a bit"
-        is_led = bool(roles & {WordRole.LEAD, WordRole.HOLD})
-        phrase = words[:2] if words[2:] and WordRole.COMMA in words[2].roles else words
-        if is_led and is_like_a_phrase(phrase, self.lexicon) and self.introduction.verb is OrderVerb.NONE:
+        if (self.hypothetical and not corrects) or self._is_only_english(lead, words, bare):
             return False
         if isinstance(first, HoldAll):
             if doubts.leaves_as_before(words, rest):
@@ -230,6 +222,19 @@ class _LineParser:
         if words_after is WordsAfter.REMARK:
             self._read_talk()
         return True
+
+    def _is_only_english(self, lead: list[Token], words: list[Token], bare: bool) -> bool:
+        """Whether the `lead` denies the words of an order, or makes an everyday phrase of them."""
+        roles = talk.roles_in(lead)
+        if lead and WordRole.NOT in lead[-1].roles:
+            return True
+        # "I have an army in Burgundy" removes nothing.
+        if bare and (roles >= {WordRole.I, WordRole.IS} or not self.cursor.sees_any(_AFTER_BARE_UNIT)):
+            return True
+        # "Give me a bit"
+        is_led = bool(roles & {WordRole.LEAD, WordRole.HOLD})
+        phrase = words[:2] if words[2:] and WordRole.COMMA in words[2].roles else words
+        return is_led and is_like_a_phrase(phrase, self.lexicon) and self.introduction.verb is OrderVerb.NONE
 
     def _turn_orders_into_talk(self) -> None:
         """Replaces the orders that began this sentence with talk.

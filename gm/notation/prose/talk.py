@@ -116,12 +116,13 @@ def announces_change(words: Sequence[Token]) -> bool:
     if at is None or WordRole.VERDICT in words[-1].roles or (at and WordRole.THE in words[at - 1].roles):
         return False
     is_request = at > 1 and WordRole.ASKS in words[0].roles and WordRole.YOU in words[1].roles
-    if roles_in(words[2 * is_request : at]) & (_HYPOTHETICAL | {WordRole.NOT, WordRole.PAST, WordRole.POWER}):
+    before = words[2:at] if is_request else words[:at]
+    if roles_in(before) & (_HYPOTHETICAL | {WordRole.NOT, WordRole.PAST, WordRole.POWER}):
         return False
     after = words[at + 1 :]
     if after and WordRole.I in after[0].roles:
         return False  # "One change I made last turn"
-    others = [each for before, each in pairwise(words[at:]) if WordRole.I not in before.roles]
+    others = [each for last, each in pairwise(words[at:]) if WordRole.I not in last.roles]
     return bool(roles_in(after) & _OF_OWN_ORDERS) and not any(
         each.roles & {WordRole.DOUBT, WordRole.NOT, WordRole.IF} or each.text.lower().startswith("next")
         for each in others
@@ -219,7 +220,7 @@ def _is_object(words: Sequence[Token], at: int) -> bool:
 
 
 def is_garbled(words: Sequence[Token], lexicon: Lexicon) -> bool:
-    """Whether it begins as an order does, and has no word that makes it a sentence: "A Par xx Bur"."""
+    """Whether talk begins as an order does, and has no word that makes it a sentence: "A Par xx Bur"."""
     roles = roles_in(words)
     if len(words) < 2 or roles & (
         _HYPOTHETICAL | {WordRole.ELSE, WordRole.PAST, WordRole.VERDICT, WordRole.NOT, WordRole.IS}

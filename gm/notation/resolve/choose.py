@@ -81,7 +81,11 @@ def _needs_convoy(candidate: Candidate, known: KnownUnits) -> bool:
 
 def _notes(draft: Draft, taken: Candidate, line: str) -> tuple[Note, ...]:
     notes, typed, unit = [], draft.unit, taken.order.unit
-    named = (typed.name, unit.province), (draft.target and draft.target.name, taken.target), (draft.to, taken.to)
+    named = (
+        (typed.name, unit.province),
+        (draft.target and draft.target.name, taken.target),
+        (draft.to, taken.to),
+    )
     for name, meaning in named:
         if name and (name.misspelt or len(name.provinces) > 1) and name.text.lower() != meaning:
             notes.append(Note(line, Remark.MENDED if name.misspelt else Remark.SETTLED, name.text, meaning))

@@ -40,23 +40,32 @@ class ConditionResolver:
 
     def known(self, *conditions: Condition) -> dict[Condition, bool]:
         """Returns those of the simple conditions whose answer no retreat can change, with that answer."""
-        facts = (fact for each in conditions for fact in facts_in(each))
-        return {fact: answer for fact in facts if (answer := self._answer(fact)) is not None}
+        facts = [fact for each in conditions for fact in facts_in(each)]
+        true = {fact: True for fact in facts if self._must_hold(fact)}
+        return true | {fact: False for fact in facts if self._cannot_hold(fact)}
 
-    def _answer(self, fact: Condition) -> bool | None:
-        view, power = self.phase_resolver.view, self.phase_resolver.power
+    def _must_hold(self, fact: Condition) -> bool:
+        """Whether a fact asks for a unit of the writer's that stands there already."""
+        if not isinstance(fact, UnitIn) or fact.power != self.phase_resolver.power:
+            return False
+        unit = self.phase_resolver.view.units.get(fact.province) if self._follows_retreats else None
+        return unit is not None and unit.power == fact.power and fact.kind in (None, unit.kind)
+
+    def _cannot_hold(self, fact: Condition) -> bool:
+        """Whether a fact asks for a unit that is lost, or for one that cannot be in the place."""
+        view = self.phase_resolver.view
         if isinstance(fact, Survives):
             card = self.phase_resolver.dislodged[fact.unit.province].postcard
-            return False if card and card.annihilated else None
+            return card is not None and card.annihilated
         if not isinstance(fact, UnitIn):
-            return None
-        if all(fact.kind not in (None, each.kind) for each in possible_units(view.board, "", fact.province)):
             return False
-        if fact.power != power or not self._follows_retreats:
-            return None
-        if standing := view.units.get(fact.province):
-            return standing.power == power and fact.kind in (None, standing.kind)
-        return None if any(fact.kind in (None, each.kind) for each in self._beside(fact.province)) else False
+        if all(fact.kind not in (None, each.kind) for each in possible_units(view.board, "", fact.province)):
+            return True
+        if fact.power != self.phase_resolver.power or not self._follows_retreats:
+            return False
+        if fact.province in view.units:
+            return not self._must_hold(fact)
+        return all(fact.kind not in (None, each.kind) for each in self._beside(fact.province))
 
     @property
     def _follows_retreats(self) -> bool:

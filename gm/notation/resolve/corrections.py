@@ -53,12 +53,12 @@ def amended(row: Row, amend: Amend) -> Draft | None:
     if isinstance(change, Draft):
         return replace(change, unit=draft.unit)
     if row.phase.stage is Stage.ADJUSTMENT:
-        builds = draft.verb is OrderVerb.BUILD or isinstance(row.entry, Build)
-        kind = change.kind or (draft.unit.kind if builds else None)
-        verb = (
-            OrderVerb.BUILD if builds else OrderVerb.DISBAND if isinstance(row.entry, Remove) else draft.verb
+        name = change.name or draft.unit.name
+        if draft.verb is OrderVerb.BUILD or isinstance(row.entry, Build):
+            return Draft(OrderVerb.BUILD, Mention(name, change.kind or draft.unit.kind))
+        return Draft(
+            OrderVerb.DISBAND if isinstance(row.entry, Remove) else draft.verb, Mention(name, change.kind)
         )
-        return Draft(verb, Mention(change.name or draft.unit.name, kind))
     if draft.to and change.name and (amend.old is None or amend.old.may_be(draft.to)):
         return replace(draft, to=change.name, alternative=None, route=())
     return None

@@ -96,6 +96,4 @@ def known_after_retreats(view: View, power: Power, arrivals: Iterable[Unit]) -> 
 def known_in_later_phase(view: View, power: Power, phase: Phase, likely: Iterable[Unit]) -> KnownUnits:
     """Returns the units for a phase that is not yet open, whose orders only the map can check."""
     own = {unit.province: unit for unit in (*view.own_units, *likely)}
-    return KnownUnits(
-        view, view.board, power, phase, own, {}, complete=False, map_only=True
-    )
+    return KnownUnits(view, view.board, power, phase, own, {}, complete=False, map_only=True)

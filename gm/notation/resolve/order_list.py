@@ -139,7 +139,9 @@ class OrderList:
             if row.doubted:
                 doubted.append(row)
         by_phase = {phase: tuple(each) for phase, each in sorted(entries.items())}
-        return Reading(by_phase, tuple(problems), tuple(notes), doubts=self._doubts(doubted) if doubted else ())
+        return Reading(
+            by_phase, tuple(problems), tuple(notes), doubts=self._doubts(doubted) if doubted else ()
+        )
 
     def _doubts(self, rows: list[Row]) -> tuple[Doubt, ...]:
         """Returns what the rows may have meant, line by line.

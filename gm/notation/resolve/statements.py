@@ -221,7 +221,7 @@ class StatementResolver:
                 row.clear()
 
     def _supports_hold(self, aid: Draft) -> bool:
-        """Whether "S F Rum-Rum" supports a hold, as in some zines, and no such move is ordered (DATC 6.A.5)."""
+        """Whether "S F Rum-Rum" supports a hold, as in zines. With such a move it does not (DATC 6.A.5)."""
         if self._moves_to_own_place is None:
             moves = (each for each in drafts_in(self.items) if each.verb is OrderVerb.MOVE)
             self._moves_to_own_place = {each.to.provinces for each in moves if each.to and each.stays}

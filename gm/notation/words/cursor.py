@@ -11,7 +11,7 @@ _PADDING = (END,) * 8
 
 
 class Cursor:
-    """A position in a list of tokens. The `sees` methods only look; `take` and `skip` move on."""
+    """A position in a list of tokens. `sees` and `past` only look; `take` and `skip` move on."""
 
     __slots__ = ("at", "lexicon", "tokens")
 
@@ -31,6 +31,10 @@ class Cursor:
     def sees_any(self, roles: Set[WordRole], ahead: int = 0) -> bool:
         return not self.tokens[self.at + ahead].roles.isdisjoint(roles)
 
+    def past(self, roles: Set[WordRole], ahead: int = 0) -> int:
+        """Looks past an optional word: returns `ahead`, or one more if the token there has such a role."""
+        return ahead + 1 if self.sees_any(roles, ahead) else ahead
+
     def take(self, role: WordRole) -> bool:
         """Moves past the token here if it has the role, and returns whether it did."""
         if role in self.tokens[self.at].roles:
@@ -40,6 +44,13 @@ class Cursor:
 
     def take_any(self, roles: Set[WordRole]) -> bool:
         if self.tokens[self.at].roles.isdisjoint(roles):
+            return False
+        self.at += 1
+        return True
+
+    def take_word(self, *words: str) -> bool:
+        """Moves past the token here if it is one of the words, in any case, and returns whether it did."""
+        if self.token.text.lower() not in words:
             return False
         self.at += 1
         return True

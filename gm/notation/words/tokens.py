@@ -105,19 +105,26 @@ def _tokens_of(text: str, lexicon: Lexicon) -> tuple[Token, ...]:
         return tuple(lexicon.phrases[part] for part in lexicon.contractions[word].split())
     if any(character in "0123456789" for character in word):
         return (Token(text, frozenset({WordRole.CODE}), value=word.replace("'", "")),)
-    # Run together: "Spanc", "APar".
+    if parts := _run_together(text, lexicon):
+        return parts
+    if word.endswith("ly") and not nearest_places(word, lexicon):
+        return (Token(text, frozenset({WordRole.COURTESY})),)  # "sadly", "reluctantly"
+    verb = nearest_verb(word, lexicon)
+    roles = lexicon.phrases[verb].roles if verb else frozenset()
+    return (Token(text, roles | {WordRole.UNKNOWN}),)
+
+
+def _run_together(text: str, lexicon: Lexicon) -> tuple[Token, ...]:
+    """Splits a place from a type or a coast that was typed without a space: "APar", "Spanc", "SpaN"."""
+    word = text.lower()
     for cut, first, second in ((-2, {WordRole.PLACE}, WordRole.COAST), (1, KINDS, WordRole.PLACE)):
         head, tail = lexicon.phrases.get(word[:cut]), lexicon.phrases.get(word[cut:])
         if head and tail and head.roles & first and second in tail.roles and (cut < 0 or text[1].isupper()):
             return head.with_text(text[:cut]), tail.with_text(text[cut:])
     head, side = lexicon.phrases.get(word[:-1]), lexicon.phrases.get(word[-1] + "c")
     if head and side and side.value and text[-2].islower() and text[-1].isupper():
-        return head.with_text(text[:-1]), side.with_text(text[-1])  # "SpaN"
-    if word.endswith("ly") and not nearest_places(word, lexicon):
-        return (Token(text, frozenset({WordRole.COURTESY})),)  # "sadly", "reluctantly"
-    verb = nearest_verb(word, lexicon)
-    roles = lexicon.phrases[verb].roles if verb else frozenset()
-    return (Token(text, roles | {WordRole.UNKNOWN}),)
+        return head.with_text(text[:-1]), side.with_text(text[-1])
+    return ()
 
 
 def _phrase(pieces: list[str], start: int, lexicon: Lexicon) -> tuple[Token, int] | None:

@@ -29,6 +29,8 @@ _PIECE = re.compile(
     rf"|(?P<dash>(?<!\w)[-–—>→]+|[-–—>→]+(?!\w))|(?P<word>[^\s\d|;\",:=()\[\]]+{_COAST_LETTER})",
     re.IGNORECASE,
 )
+SPACED_VERB = re.compile(r" (?:[-–—>→]+|to|s|supports|c|convoys) | (?:h|holds?)$", re.IGNORECASE)
+"""An order's verb or dash that stands apart, and so is no part of a name."""
 _ORDER_WORD = re.compile(
     r"\w\)? ?[-–—>→]+ ?\w|\b(?:to|s|supports?|c|convoys?|h|holds?|builds?|removes?|disbands?|waives?)\b",
     re.IGNORECASE,

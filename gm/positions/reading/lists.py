@@ -8,7 +8,7 @@ from gm.notation.words.lexicon import lexicon_of
 from gm.positions.building import KIND
 from gm.positions.reading.draft import DraftPosition, Listed, at_line
 from gm.positions.reading.entries import Entries
-from gm.positions.reading.items import ListItem, Sort, looks_like_order, read_items
+from gm.positions.reading.items import SPACED_VERB, ListItem, Sort, looks_like_order, read_items
 from gm.positions.reading.sheet import Sheet, read_header
 from gm.positions.reading.titles import heading_of, is_remark, note_phase
 from gm.positions.spreadsheet import read_row
@@ -81,9 +81,8 @@ class _ListReader:
             if entries.power is None and entries.heading is None and not _holds_a_list(line, self.board):
                 self._skip(number, line)
                 return
-            # A tight dash marks a lost centre, and not a move.
-            if entries.heading and looks_like_order(re.sub(r"(?<= )-(?=\w)", ",", line), self.board):
-                orders = _tidy(line.rpartition(":")[2])
+            orders = _tidy(line.rpartition(":")[2])
+            if entries.heading and SPACED_VERB.search(orders) and looks_like_order(orders, self.board):
                 raise ValueError(f"{orders!r} looks like orders; put the heading Orders above them") from None
             raise ValueError(
                 f"{error}. Correct it, or put # before a line that is no part of the lists"

@@ -76,7 +76,7 @@ def _anchor_faults(drawing: Table, provinces: Table) -> Iterator[str]:
         elif "center" in spots and not is_center:
             yield f"{key}.center: {place} is not a supply centre"
         else:
-            for role in ("unit", "aside", "name", *["center"] * is_center):
+            for role in ("unit", "aside", "name", *(["center"] if is_center else [])):
                 at: Any = spots.get(role)
                 if not (_is_list(at, int, 2) and 0 <= at[0] < width and 0 <= at[1] < height):
                     yield f"{key}.{role}: this must be a point on the map, as two whole numbers"

@@ -87,12 +87,7 @@ def _play(file: GameFile, game: ScenarioGame) -> Iterator[str]:
                 f"In {step.phase}, some orders of {', '.join(faulty)} were not valid. "
                 "The result is the one that the file expects."
             )
-    played = [step.phase for step in file.steps if step.played]
-    if played and not game.ending and played[-1] not in game.outcomes:
-        if played[-1] != game.course.phases[-1]:
-            # The phase that would share the retreats' deadline is still to be played.
-            game.course = replace(game.course, combined=False)
-        game.run_deadline()
+    game.play_last_step_alone()
     position = game.course.position
     views = (game.course.view(options, power) for power in position.board.powers)
     is_idle = position.phase.step is Step.WINTER and not any(view.has_choice for view in views)
@@ -100,9 +95,15 @@ def _play(file: GameFile, game: ScenarioGame) -> Iterator[str]:
         game.run_deadline()
         yield f"Nobody has a choice to make in {position.phase}, so it has been played."
     game.course = replace(game.course, combined=is_combined(options, game.course.position))
+    yield from _notes_on_gaps(file, game)
+
+
+def _notes_on_gaps(file: GameFile, game: ScenarioGame) -> Iterator[str]:
+    """Yields a note for each phase that was played without orders, and for orders that were not played."""
+    options, powers = game.scenario.options, game.course.position.board.powers
     given = {step.phase for step in file.steps if step.letters} | {*file.expected}
     for phase, outcome in game.outcomes.items():
-        is_due = any(Course(outcome.before).view(options, each).has_choice for each in position.board.powers)
+        is_due = any(Course(outcome.before).view(options, each).has_choice for each in powers)
         if phase not in given and is_due and not any(each.ordered for each in outcome.rulings):
             yield f"The file has no orders for {phase}, so it was played without any."
     for power, filed in game.filed.items():
