@@ -1,10 +1,14 @@
 """Reads text files, in whatever encoding Windows or an editor saved them."""
 
+import logging
 import sys
 from json import detect_encoding
 from pathlib import Path
 
 from gm.errors import UserError
+
+# It warns of lost characters in an empty file that has a byte order mark.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 _DOCUMENTS = {
     b"PK\x03\x04": "a Word, Excel or zip file",

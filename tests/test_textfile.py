@@ -22,6 +22,12 @@ def test_a_byte_order_mark_is_heeded(tmp_path, encoding):
     assert read_text(file) == "Łukasz"
 
 
+def test_a_byte_order_mark_alone_is_an_empty_file(tmp_path, caplog):
+    (file := tmp_path / "roster.txt").write_bytes("".encode("utf-8-sig"))
+
+    assert (read_text(file), caplog.text) == ("", "")
+
+
 @pytest.mark.parametrize("text", ["A Yor→Den", "A Mun \uf0e0 Ruh", "José", "€5"])
 def test_utf8_is_never_taken_for_something_else(tmp_path, text):
     (file := tmp_path / "orders.txt").write_bytes(text.encode())
