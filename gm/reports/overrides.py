@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from jinja2 import Environment, TemplateSyntaxError, nodes
+from jinja2 import Environment, FileSystemLoader, TemplateSyntaxError, nodes
 
 from gm.errors import UserError
 from gm.resources import folder
 from gm.textfile import read_text
+
+_SUFFIXES = (".txt", ".html", ".css", ".js")
 
 
 def find_misfits(overrides: Path, ours: Environment) -> Iterator[str]:
@@ -17,12 +19,13 @@ def find_misfits(overrides: Path, ours: Environment) -> Iterator[str]:
     """
     our_names = ours.list_templates()
     theirs = {name: _parse(overrides / name, ours) for name in our_names if (overrides / name).is_file()}
-    if strays := [name for name in _template_files(overrides) if name not in our_names]:
-        # A GM may include files of their own, and those may include others.
-        texts = [(overrides / name).read_bytes() for name in (*theirs, *strays)]
-        for name in strays:
-            if not any(name.encode() in text for text in texts):
-                yield f"{name} is not used: the judge has no template of that name"
+    files = FileSystemLoader(overrides).list_templates()
+    names = [name for name in files if name.endswith(_SUFFIXES) and "/." not in f"/{name}"]
+    # A GM's templates may include other files of their own.
+    sources = b"\n".join((overrides / name).read_bytes() for name in names)
+    for name in names:
+        if name not in our_names and name.encode() not in sources:
+            yield f"{name} is not used: the judge has no template of that name"
     called = {name for template in theirs.values() for name in _names_in(template)}
     for name, template in theirs.items():
         built_in = _macros(_parse(folder("templates") / name, ours))
@@ -33,15 +36,6 @@ def find_misfits(overrides: Path, ours: Environment) -> Iterator[str]:
                         yield f"{name}: the macro {macro} is given no variable {parameter}"
             elif macro not in called:
                 yield f"{name}: the macro {macro} is not used: the judge has no phrase of that name"
-
-
-def _template_files(overrides: Path) -> list[str]:
-    files = (path.relative_to(overrides) for path in overrides.rglob("*") if path.is_file())
-    return sorted(
-        path.as_posix()
-        for path in files
-        if path.suffix in (".txt", ".html", ".css", ".js") and not any(part[0] == "." for part in path.parts)
-    )
 
 
 def _parse(path: Path, environment: Environment) -> nodes.Template:

@@ -34,7 +34,6 @@ class PlaceNews:
     """sea, coast or inland."""
     is_center: bool
     is_port: bool
-    home_of: Power | None
     owner: Power | None
     unit: UnitNews | None
     in_sight: bool
@@ -55,7 +54,6 @@ def place_news(view: View, at: Province) -> PlaceNews:
         terrain="sea" if at in board.seas else "coast" if board.is_coastal(at) else "inland",
         is_center=at in board.centers,
         is_port=at in board.waters and at not in board.seas,
-        home_of=next((power for power, homes in board.homes.items() if at in homes), None),
         owner=view.centers.get(at),
         unit=unit_news(view, unit) if unit else None,
         in_sight=not view.blind or (not view.out and at in board.homelands.get(view.power or "", ())),

@@ -52,7 +52,7 @@ class Outgoing:
 def compose(outgoing: Outgoing) -> bytes:
     """Returns the message in 7 bits with CRLF line ends. The same input gives the same bytes.
 
-    Raises ValueError for an address or an id that cannot be written in a header.
+    Raises ValueError for an address that cannot be written in a header.
     """
     message = EmailMessage()
     for name, value in _header_fields(outgoing).items():
@@ -82,7 +82,7 @@ def _header_fields(outgoing: Outgoing) -> dict[str, object]:
         "Reply-To": outgoing.reply_to and _mailbox(name, outgoing.reply_to),
         "Subject": _header_text(outgoing.subject)[:900],
         "Date": outgoing.date,
-        "Message-ID": _required_id(outgoing.message_id),
+        "Message-ID": outgoing.message_id,
         "In-Reply-To": _writable_id(outgoing.in_reply_to or ""),
         "References": " ".join(filter(None, references)),
         # RFC 3834; Exchange heeds only its own header.
@@ -106,12 +106,6 @@ def _writable_id(text: str) -> str | None:
     return None if "=?" in text else message_id(text)
 
 
-def _required_id(text: str) -> str:
-    if (found := _writable_id(text)) is None:
-        raise ValueError(f"{text!r} cannot be the id of a message or a picture")
-    return found
-
-
 def _clean_text(text: str) -> str:
     return _CONTROL.sub("", _LINE_BREAK.sub("\n", text)).encode(errors="replace").decode()
 
@@ -131,5 +125,5 @@ def _attach(attachment: Attachment, message: EmailMessage, page: MIMEPart | None
         params=attachment.parameters,
         filename=_header_text(attachment.filename)[-70:],
         disposition="inline" if attachment.cid else "attachment",
-        cid=_required_id(attachment.cid) if attachment.cid else None,
+        cid=f"<{attachment.cid}>" if attachment.cid else None,
     )
