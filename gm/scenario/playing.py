@@ -161,12 +161,3 @@ def play(scenario: Scenario) -> list[Played]:
                 orders.setdefault(power, []).extend(due)
         played.append(Played(step.phase, answered, orders, fallen, settled, position, edit))
     return played
-
-
-def play_up_to_next_orders(scenario: Scenario) -> ScenarioGame:
-    """Plays every step, and no phase after the last."""
-    game = ScenarioGame.at_start(scenario)
-    for step in scenario.steps:
-        game.receive(step)
-    game.play_last_step_alone()
-    return game

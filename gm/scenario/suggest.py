@@ -9,7 +9,7 @@ from gm.computer.player import choose_orders
 from gm.game.course import reports_of
 from gm.positions.building import Builder
 from gm.scenario.jsonl import read_scenario
-from gm.scenario.playing import play_up_to_next_orders
+from gm.scenario.playing import ScenarioGame
 
 
 def suggestion(
@@ -21,7 +21,10 @@ def suggestion(
     scenario, name = read_scenario({**data, "steps": data.get("steps") or []}, boards), data.get("power")
     if not isinstance(name, str):
         raise ValueError("power is missing" if name is None else "power must be a string")
-    power, game = Builder(scenario.position.board).power(name), play_up_to_next_orders(scenario)
+    power, game = Builder(scenario.position.board).power(name), ScenarioGame.at_start(scenario)
+    for step in scenario.steps:
+        game.receive(step)
+    game.play_last_step_alone()
     if game.ending:
         return {"phase": None, "orders": []}
     view = game.course.view(scenario.options, power)

@@ -3,30 +3,12 @@
 from gm.notation.grammar.syntax import HoldAll, Waiver
 from gm.notation.grammar.unit import parse_units
 from gm.notation.words.cursor import Cursor
-from gm.notation.words.roles import KINDS, WordRole
+from gm.notation.words.roles import KINDS, NOUNS, WordRole
 from gm.rules.units import Kind
 
-_EVERY_UNIT = KINDS | {
-    WordRole.ALL,
-    WordRole.OTHER,
-    WordRole.ARTICLE,
-    WordRole.MY,
-    WordRole.UNIT,
-    WordRole.NUMBER,
-}
-_BUILDS = frozenset(
-    {
-        WordRole.ALL,
-        WordRole.OTHER,
-        WordRole.ARTICLE,
-        WordRole.MY,
-        WordRole.NUMBER,
-        WordRole.BUILD,
-        WordRole.IT,
-        WordRole.UNIT,
-        WordRole.ORDINAL,
-    }
-)
+QUANTIFIERS = frozenset({WordRole.ALL, WordRole.OTHER, WordRole.ARTICLE, WordRole.MY, WordRole.NUMBER})
+_EVERY_UNIT = QUANTIFIERS | NOUNS
+_BUILDS = QUANTIFIERS | {WordRole.BUILD, WordRole.IT, WordRole.UNIT, WordRole.ORDINAL}
 _LONGEST = 6
 
 

@@ -7,42 +7,21 @@ predicate := hold | move | support | convoy | mutual | retreat | disband | build
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gm.notation.grammar.all_units import parse_hold_all, parse_waiver
+from gm.notation.grammar.all_units import QUANTIFIERS, parse_hold_all, parse_waiver
 from gm.notation.grammar.place import parse_place
 from gm.notation.grammar.syntax import Draft, Instruction, Mention, OrderVerb
 from gm.notation.grammar.targets import parse_aid, parse_aided_by, parse_destination, parse_route, with_origin
 from gm.notation.grammar.unit import is_like_a_phrase, parse_unit, parse_units
 from gm.notation.words.cursor import Cursor
-from gm.notation.words.roles import BREAKS, KINDS, WordRole
+from gm.notation.words.roles import AIDS, ALL_VERBS, BREAKS, KINDS, WordRole
 
-_PREDICATES = frozenset(
-    {
-        WordRole.TO,
-        WordRole.MOVE,
-        WordRole.HOLD,
-        WordRole.SUPPORT,
-        WordRole.CONVOY,
-        WordRole.RETREAT,
-        WordRole.DISBAND,
-        WordRole.BUILD,
-    }
-) | {WordRole.MUTUAL, WordRole.IS_CONVOYED}
+_PREDICATES = ALL_VERBS | {WordRole.MUTUAL, WordRole.IS_CONVOYED}
 _BEFORE_PREDICATE = frozenset({WordRole.COLON, WordRole.WILL, WordRole.TO, WordRole.ASIDE, WordRole.COMMA})
 _REMOVES = ("rem", "dis", "dsb", "destroy")
 _FIRST_VERBS = {WordRole.BUILD: OrderVerb.BUILD, WordRole.DISBAND: OrderVerb.DISBAND}
 _COMMANDS = _PREDICATES - {WordRole.TO} | {WordRole.KEEP}
-_BEGINS_ALL_UNITS = frozenset(
-    {
-        WordRole.ALL,
-        WordRole.OTHER,
-        WordRole.HOLD,
-        WordRole.KEEP,
-        WordRole.ARTICLE,
-        WordRole.MY,
-        WordRole.WAIVE,
-        WordRole.NO_BUILDS,
-    }
-) | {WordRole.NUMBER, WordRole.ORDINAL, WordRole.PLURAL}
+_BEGINS_ALL_UNITS = QUANTIFIERS | {WordRole.HOLD, WordRole.KEEP, WordRole.WAIVE, WordRole.NO_BUILDS}
+_BEGINS_ALL_UNITS |= {WordRole.ORDINAL, WordRole.PLURAL}
 
 
 def parse_order(cursor: Cursor) -> Sequence[Instruction]:
@@ -222,7 +201,7 @@ def _parse_hold(cursor: Cursor, unit: Mention) -> list[Draft]:
     elif not (where and where.may_be(unit.name)):
         cursor.at = start
     # "Paris holds and supports Burgundy" is a support.
-    if cursor.sees(WordRole.AND) and cursor.sees_any({WordRole.SUPPORT, WordRole.CONVOY}, 1):
+    if cursor.sees(WordRole.AND) and cursor.sees_any(AIDS, 1):
         cursor.at += 1
         return parse_predicate(cursor, unit)
     hold = Draft(OrderVerb.HOLD, unit)

@@ -9,12 +9,11 @@ from gm.notation.grammar.place import parse_autocorrected, parse_place
 from gm.notation.grammar.syntax import Draft, Mention, Name, OrderVerb
 from gm.notation.grammar.unit import LONGEST_LIST, parse_unit, parse_units
 from gm.notation.words.cursor import Cursor
-from gm.notation.words.roles import BREAKS, KINDS, VERBS, WordRole
+from gm.notation.words.roles import AIDS, BREAKS, KINDS, VERBS, WordRole
 
 _LONGEST_ROUTE = 12
 _BEFORE_AIDED = frozenset({WordRole.TO, WordRole.AT, WordRole.ARTICLE, WordRole.IT, WordRole.REASON})
 _AIDED = frozenset({WordRole.HOLD, WordRole.MOVE})
-_AIDS = frozenset({WordRole.SUPPORT, WordRole.CONVOY})
 _AFTER_HELD = BREAKS - {WordRole.ASIDE}
 _ON_THE_WAY = frozenset({WordRole.TO, WordRole.BY_SEA})
 _ENDS = BREAKS | {WordRole.AND}
@@ -185,7 +184,7 @@ def _parse_aided_unit(cursor: Cursor, verb: OrderVerb, unit: Mention) -> Draft:
     start, draft = cursor.at, Draft(verb, unit, target=target, unfinished=not (target.name or target.kind))
     if cursor.sees_any(_AFTER_HELD) or cursor.take(WordRole.IN_PLACE):
         return draft
-    if cursor.sees_any(_AIDS) and verb is OrderVerb.SUPPORT and cursor.sees_any(KINDS | {WordRole.PLACE}, 1):
+    if cursor.sees_any(AIDS) and verb is OrderVerb.SUPPORT and cursor.sees_any(KINDS | {WordRole.PLACE}, 1):
         # "A Bud S A Vie S A Mun - Tyr" supports Vienna where it stands, whatever Vienna does there.
         cursor.at += 1
         _parse_aided_unit(cursor, OrderVerb.CONVOY, target)
@@ -242,9 +241,9 @@ def parse_aided_by(cursor: Cursor, helped: Draft) -> list[Draft]:
             units = parse_units(cursor)
             cursor.take(WordRole.AT)
             roles = cursor.token.roles
-            if cursor.take_any({WordRole.SUPPORT, WordRole.CONVOY}):
+            if cursor.take_any(AIDS):
                 cursor.take(WordRole.IT)
-            if roles.isdisjoint({WordRole.SUPPORT, WordRole.CONVOY}) or not cursor.sees_any(_ENDS):
+            if roles.isdisjoint(AIDS) or not cursor.sees_any(_ENDS):
                 units = []
         if not units:
             cursor.at = start

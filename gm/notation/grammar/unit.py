@@ -7,14 +7,13 @@ from gm.notation.grammar.place import parse_autocorrected, parse_place
 from gm.notation.grammar.syntax import Mention, Name
 from gm.notation.words.cursor import Cursor
 from gm.notation.words.lexicon import Lexicon, Token
-from gm.notation.words.roles import BREAKS, KINDS, VERBS, WordRole
+from gm.notation.words.roles import BREAKS, KINDS, NOUNS, VERBS, WordRole
 from gm.notation.words.spelling import loosely_near_places
 from gm.rules.units import Kind, Power
 
 # No list of units is longer than a winning power's, and a bound keeps reading linear.
 LONGEST_LIST = 18
 _DETERMINERS = frozenset({WordRole.ARTICLE, WordRole.MY})
-_NOUNS = KINDS | {WordRole.UNIT}
 _LABELS = frozenset({WordRole.COLON, WordRole.DASH})
 _ENDS_OF_ITEM = frozenset({WordRole.END, WordRole.COMMA, WordRole.STOP})
 
@@ -34,7 +33,7 @@ def parse_unit(cursor: Cursor) -> Mention | None:
         power, coast, noun = _parse_before_place(cursor)
         kind = _kind(noun)
     after_noun = cursor.at
-    if len(noun.text) > 1 and not noun.roles.isdisjoint(_NOUNS):
+    if len(noun.text) > 1 and not noun.roles.isdisjoint(NOUNS):
         cursor.take_any({WordRole.AT, *_LABELS})
         if cursor.sees(WordRole.PLACE, 1) and cursor.sees(WordRole.AND, 2):
             cursor.take(WordRole.BOTH)
@@ -47,12 +46,12 @@ def parse_unit(cursor: Cursor) -> Mention | None:
     if name is None and kind and len(noun.text) == 1 and _sees_predicate(cursor, 1):
         name = parse_autocorrected(cursor, loosely_near_places)
     if name is None:
-        is_unit = not noun.roles.isdisjoint(_NOUNS) and noun.roles.isdisjoint(
+        is_unit = not noun.roles.isdisjoint(NOUNS) and noun.roles.isdisjoint(
             {WordRole.ARTICLE, WordRole.NUMBER}
         )
         cursor.at = after_noun if is_unit else start
         return Mention(None, kind, power) if is_unit else None
-    if cursor.sees_any(_NOUNS) and _noun_ends_unit(cursor):
+    if cursor.sees_any(NOUNS) and _noun_ends_unit(cursor):
         kind = _kind(cursor.token) or kind
         cursor.at += 1
     elif kind is None and _sees_label(cursor):
@@ -80,11 +79,11 @@ def _parse_before_place(cursor: Cursor) -> tuple[Power | None, str | None, Token
     while cursor.sees_any(_DETERMINERS) and cursor.at < start + 3 and not _is_noun_here(cursor):
         cursor.at += 1
     # A name that a power shares with a place is the power only before a unit's type.
-    power = _parse_power(cursor) if cursor.sees_any(_NOUNS, 1) or _sees_only_power(cursor) else None
+    power = _parse_power(cursor) if cursor.sees_any(NOUNS, 1) or _sees_only_power(cursor) else None
     word = cursor.token
     coast = word.value if cursor.sees(WordRole.FLEET, 1) and cursor.take(WordRole.COAST) else None
     noun = cursor.token
-    if cursor.take_any(_NOUNS) and _sees_only_power(cursor):
+    if cursor.take_any(NOUNS) and _sees_only_power(cursor):
         power = _parse_power(cursor)
     return power, coast, noun
 
@@ -110,7 +109,7 @@ def _parse_power(cursor: Cursor) -> Power | None:
 
 
 def _sees_noun(cursor: Cursor, ahead: int) -> bool:
-    return cursor.sees_any(_NOUNS, ahead) and not cursor.sees(WordRole.ARTICLE, ahead)
+    return cursor.sees_any(NOUNS, ahead) and not cursor.sees(WordRole.ARTICLE, ahead)
 
 
 def _sees_predicate(cursor: Cursor, ahead: int) -> bool:

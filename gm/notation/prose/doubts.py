@@ -12,11 +12,10 @@ from gm.notation.grammar.syntax import Draft, HoldAll, Instruction, OrderVerb
 from gm.notation.prose import talk
 from gm.notation.words.cursor import Cursor
 from gm.notation.words.lexicon import Lexicon, Token
-from gm.notation.words.roles import BREAKS, ENDS_SENTENCE, KINDS, VERBS, WordRole
+from gm.notation.words.roles import BREAKS, ENDS_SENTENCE, KINDS, NOUNS, VERBS, WordRole
 from gm.rules.units import Province
 
 _LETTERS = KINDS | VERBS
-_NOUNS = KINDS | {WordRole.UNIT}
 _BEGINS_ORDER = KINDS | {WordRole.PLACE, WordRole.ALL, WordRole.BUILD, WordRole.DISBAND, WordRole.HOLD}
 _BEGINS_ORDER |= {WordRole.MOVE, WordRole.SUPPORT, WordRole.CONVOY}
 _REPORTS = frozenset({WordRole.REPORT, WordRole.PAST, WordRole.OTHER_TIME})
@@ -57,7 +56,7 @@ def leaves_as_before(words: Sequence[Token], rest: Sequence[Token]) -> bool:
     after = _until(rest, BREAKS)
     if WordRole.AS_BEFORE in roles | talk.roles_in(after) or (after and after[0].text.lower() == "as"):
         return True
-    if WordRole.IN_PLACE in roles or roles & _NOUNS or not all(each.roles & talk.NEUTRAL for each in after):
+    if WordRole.IN_PLACE in roles or roles & NOUNS or not all(each.roles & talk.NEUTRAL for each in after):
         return False
     return any(
         token.text.lower().startswith(("everything", "all else", "rest", "other", "remainder"))
@@ -85,7 +84,7 @@ def may_be_saying(
     if len(words) > 1 and words[-1].text.lower() in _COMPASS and WordRole.MOVE in words[-2].roles:
         # "My fleet heads north" names a direction, not the North Sea.
         return WordRole.TO not in words[-2].roles
-    if roles & _NOUNS:
+    if roles & NOUNS:
         # "All my units stand to be destroyed"
         goes_on = WordRole.TO in rest[0].roles and WordRole.DASH not in rest[0].roles
         return goes_on and WordRole.STAYS in words[-1].roles
@@ -160,7 +159,7 @@ def orders_maybe_meant(words: Sequence[Token], lexicon: Lexicon) -> tuple[Instru
         is_judged = bool(after) and WordRole.VERDICT in after[0].roles
         is_saying = not _has_marks(own) and (
             not _is_clean(after, lexicon)
-            or (WordRole.STAYS in roles and not roles & _NOUNS and WordRole.STAYS not in own[0].roles)
+            or (WordRole.STAYS in roles and not roles & NOUNS and WordRole.STAYS not in own[0].roles)
             or all(token.provinces for token in own)
         )
         if not (is_saying or is_judged) and talk.speaker(words[: start + 1]) is None:

@@ -7,7 +7,7 @@ from gm.notation.grammar.order import parse_order
 from gm.notation.grammar.syntax import Draft, Instruction, Introduction, OrderVerb
 from gm.notation.words.cursor import Cursor
 from gm.notation.words.lexicon import Lexicon, Token
-from gm.notation.words.roles import BREAKS, KINDS, VERBS, WordRole
+from gm.notation.words.roles import ALL_VERBS, BREAKS, KINDS, VERBS, WordRole
 from gm.rules.units import Power
 
 NEUTRAL = frozenset(
@@ -25,15 +25,7 @@ NEUTRAL = frozenset(
 _HYPOTHETICAL = frozenset({WordRole.DOUBT, WordRole.OTHER_TIME, WordRole.IF, WordRole.UNLESS})
 _DISOWNING = frozenset({WordRole.NOT, WordRole.PAST, WordRole.OTHER_TIME, WordRole.REPORT, WordRole.CANCEL})
 _IN_GREETING = NEUTRAL | BREAKS | {WordRole.POWER, WordRole.PLAIN}
-_ORDER_WORDS = KINDS | {
-    WordRole.MOVE,
-    WordRole.HOLD,
-    WordRole.SUPPORT,
-    WordRole.CONVOY,
-    WordRole.RETREAT,
-    WordRole.DISBAND,
-    WordRole.BUILD,
-}
+_ORDER_WORDS = KINDS | ALL_VERBS - {WordRole.TO}
 _ENDS_CLAUSE = BREAKS - {WordRole.ASIDE} | {WordRole.PRESENT}
 _BEFORE_SPEAKER = NEUTRAL | {WordRole.FROM, WordRole.VIA, WordRole.REASON, WordRole.SEASON, WordRole.CODE}
 _OF_OWN_ORDERS = frozenset({WordRole.I, WordRole.MY, WordRole.YOU, WordRole.ORDERS, WordRole.TO})

@@ -40,6 +40,8 @@ class PhaseResolver:
         self.dislodged = {each.unit.province: each for each in view.dislodged if each.unit.power == power}
         self.plans: dict[Province, Order] = {}
         """The latest order of each unit in the present phase, which tells where it may be afterwards."""
+        self.after_retreats = view.phase.next if view.phase.stage is Stage.RETREAT else None
+        """The phase before which nothing happens but the present retreats, if any are due."""
         self._now = known_now(view, power)
         self._later: dict[Phase, KnownUnits] = {}
         for entry in on_file.get(view.phase, ()) if on_file else ():

@@ -9,18 +9,7 @@ from gm.notation.resolve.known_units import KnownUnits, place_in, possible_units
 from gm.notation.result import Note, Remark
 from gm.rules.board import Board
 from gm.rules.legality import check_build, check_convoy, check_move, check_support, landing
-from gm.rules.orders import (
-    Build,
-    Convoy,
-    Disband,
-    Hold,
-    Misorder,
-    Move,
-    Remove,
-    Retreat,
-    Support,
-    UnitOrder,
-)
+from gm.rules.orders import Build, Convoy, Disband, Hold, Misorder, Move, Remove, Retreat, Support, UnitOrder
 from gm.rules.rulings import Cause
 from gm.rules.units import Kind, Place, Province, Unit, province_of
 from gm.views.view import View

@@ -1,6 +1,7 @@
 """Settles the names in a condition, and refuses one whose answer the writer may not learn."""
 
 from dataclasses import dataclass, replace
+from typing import TypeGuard
 
 from gm.notation.conditions import And, Condition, Not, Or, Owns, Survives, UnitIn, facts_in
 from gm.notation.grammar.syntax import Claim, Connective, Mention, SimpleTest, Test
@@ -46,9 +47,9 @@ class ConditionResolver:
 
     def _must_hold(self, fact: Condition) -> bool:
         """Whether a fact asks for a unit of the writer's that stands there already."""
-        if not isinstance(fact, UnitIn) or fact.power != self.phase_resolver.power:
+        if not (self._is_own_unit(fact) and self.phase == self.phase_resolver.after_retreats):
             return False
-        unit = self.phase_resolver.view.units.get(fact.province) if self._follows_retreats else None
+        unit = self.phase_resolver.view.units.get(fact.province)
         return unit is not None and unit.power == fact.power and fact.kind in (None, unit.kind)
 
     def _cannot_hold(self, fact: Condition) -> bool:
@@ -61,17 +62,11 @@ class ConditionResolver:
             return False
         if all(fact.kind not in (None, each.kind) for each in possible_units(view.board, "", fact.province)):
             return True
-        if fact.power != self.phase_resolver.power or not self._follows_retreats:
+        if not (self._is_own_unit(fact) and self.phase == self.phase_resolver.after_retreats):
             return False
         if fact.province in view.units:
             return not self._must_hold(fact)
         return all(fact.kind not in (None, each.kind) for each in self._beside(fact.province))
-
-    @property
-    def _follows_retreats(self) -> bool:
-        """Whether nothing but the present retreats comes before the orders' phase."""
-        now = self.phase_resolver.view.phase
-        return now.stage is Stage.RETREAT and self.phase == now.next
 
     @property
     def _dislodged(self) -> list[Unit]:
@@ -108,10 +103,8 @@ class ConditionResolver:
             return self._arrival(test, province)
         if test.claim in (Claim.OPEN, Claim.OCCUPIED):
             return self._vacancy(test, province)
-        return self._fact(
-            replace(test, mine=True) if test.claim is Claim.HAS and self._sent_to(province) else test,
-            province,
-        )
+        is_mine = test.claim is Claim.HAS and self._sent_to(province)
+        return self._fact(replace(test, mine=True) if is_mine else test, province)
 
     def _it(self, test: SimpleTest) -> Condition | Problem:
         """Resolves "it fails" or "it survives" by what was written just before."""
@@ -127,7 +120,7 @@ class ConditionResolver:
             return self._problem(Fault.UNREADABLE_CONDITION)
         return self._survival(Mention())
 
-    def _is_own_unit(self, fact: Condition) -> bool:
+    def _is_own_unit(self, fact: Condition) -> TypeGuard[UnitIn]:
         return isinstance(fact, UnitIn) and fact.power == self.phase_resolver.power
 
     def _survival(self, about: Mention) -> Condition | Problem:
@@ -174,26 +167,19 @@ class ConditionResolver:
             if mine == is_threatened:
                 return self._problem(Fault.UNREADABLE_CONDITION)
             test = replace(test, enemy=is_threatened)
-        if not self._follows_retreats:
-            if self.phase == view.phase:
-                return self._problem(Fault.SIMULTANEOUS)
-            if test.origin and self.phase_resolver.dislodged.keys() & set(test.origin.provinces):
-                return (
-                    self._survival(Mention(test.origin))
-                    if self._sent_to(province)
-                    else self._problem(Fault.NEVER_TRUE)
-                )
-            is_own = test.origin is None or any(
-                each.province in test.origin.provinces for each in view.own_units
-            )
-            return (
-                self._fact(replace(test, mine=mine), province)
-                if is_own
-                else self._problem(Fault.UNREADABLE_CONDITION)
-            )
-        if mine:
+        if self.phase == view.phase:
+            return self._problem(Fault.SIMULTANEOUS)
+        if self.phase == self.phase_resolver.after_retreats and mine:
             return self._own_arrival(test, province)
-        return self._problem(Fault.NEVER_TRUE) if province in view.units else self._fact(test, province)
+        if self.phase == self.phase_resolver.after_retreats:
+            return self._problem(Fault.NEVER_TRUE) if province in view.units else self._fact(test, province)
+        origins = set(test.origin.provinces if test.origin else ())
+        if not origins.isdisjoint(self.phase_resolver.dislodged):
+            is_sent = self._sent_to(province)
+            return self._survival(Mention(test.origin)) if is_sent else self._problem(Fault.NEVER_TRUE)
+        if test.origin and origins.isdisjoint(each.province for each in view.own_units):
+            return self._problem(Fault.UNREADABLE_CONDITION)
+        return self._fact(replace(test, mine=mine), province)
 
     def _own_arrival(self, test: SimpleTest, province: Province) -> Condition | Problem:
         beside = self._beside(province)

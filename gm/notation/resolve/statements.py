@@ -54,8 +54,7 @@ class StatementResolver:
         self.order_list = order_list
         self.depth = depth
         self.on_file = on_file
-        present = phase_resolver.view.phase
-        self._follows_retreats = present.stage is Stage.RETREAT and phase == present.next
+        self._follows_retreats = phase == phase_resolver.after_retreats
         self.in_branch = False
         self.given: list[Condition] = []
         """What is true wherever this branch is taken."""

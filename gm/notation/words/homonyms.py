@@ -6,11 +6,11 @@ one can both begin and end. In doubt it is the word, so that an order is asked a
 
 from collections.abc import Sequence
 
+from gm.notation.words.cursor import END
 from gm.notation.words.lexicon import Lexicon, Token
 from gm.notation.words.roles import BREAKS, KINDS, VERBS, WordRole
 
 LOOK_AHEAD = 3
-_END = Token("", frozenset({WordRole.END}))
 _OPENS_CLAUSE = BREAKS | {WordRole.CLOSE, WordRole.NUMBER, WordRole.THEN, WordRole.ELSE, WordRole.AND}
 _BEFORE_PLACE = VERBS | KINDS | {WordRole.AT, WordRole.RETREAT, WordRole.DISBAND, WordRole.OWN, WordRole.VIA}
 _BEFORE_PLACE |= {WordRole.OR, WordRole.IF, WordRole.WITH, WordRole.SUPPORTED_BY, WordRole.CONVOYED_BY}
@@ -33,7 +33,7 @@ def meaning_of(
     have been wrapped, so that its end need not be that of an order.
     """
     name, usual = lexicon.homonyms[text.lower()], lexicon.phrases[text.lower()]
-    after = [*after, *[_END] * LOOK_AHEAD]
+    after = [*after, *[END] * LOOK_AHEAD]
     if name.power and not name.provinces:
         return name.with_text(text) if _is_power(before, after) else None
     is_place = _is_place(usual.with_text(text), before, after, lexicon, in_prose)
@@ -42,7 +42,7 @@ def meaning_of(
 
 def stays_a_phrase(phrase: Token, before: Sequence[Token]) -> bool:
     """Whether a known phrase that begins with a homonym is meant whole: "hold for now", not "A for now"."""
-    last = before[-1] if before else _END
+    last = before[-1] if before else END
     needs_place = _is_unit_letter(last) or bool(last.roles & {WordRole.TO, WordRole.AT})
     return not needs_place and (phrase.text.islower() or phrase.text.isupper())
 
@@ -91,7 +91,7 @@ def _is_power(before: Sequence[Token], after: Sequence[Token]) -> bool:
 def _is_place(
     word: Token, before: Sequence[Token], after: Sequence[Token], lexicon: Lexicon, in_prose: bool
 ) -> bool:
-    last, following = before[-1] if before else _END, after[0]
+    last, following = before[-1] if before else END, after[0]
     may_have_coast = any(lexicon.split.intersection(each.provinces) for each in before[-2:])
     if WordRole.COAST in word.roles and may_have_coast and last.text != "-":
         return False

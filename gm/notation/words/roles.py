@@ -148,3 +148,6 @@ BREAKS = frozenset(
 ENDS_SENTENCE = frozenset({WordRole.END, WordRole.STOP, WordRole.QUESTION})
 VERBS = frozenset({WordRole.TO, WordRole.MOVE, WordRole.HOLD, WordRole.SUPPORT, WordRole.CONVOY})
 """The verbs that can follow a unit in Spring or Fall."""
+ALL_VERBS = VERBS | {WordRole.RETREAT, WordRole.DISBAND, WordRole.BUILD}
+AIDS = frozenset({WordRole.SUPPORT, WordRole.CONVOY})
+NOUNS = KINDS | {WordRole.UNIT}

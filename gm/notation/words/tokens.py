@@ -5,7 +5,7 @@ from functools import lru_cache
 from gm.notation.words.brackets import fold_brackets
 from gm.notation.words.homonyms import LOOK_AHEAD, meaning_of, stays_a_phrase
 from gm.notation.words.lexicon import Lexicon, Token
-from gm.notation.words.roles import BREAKS, KINDS, VERBS, WordRole
+from gm.notation.words.roles import AIDS, BREAKS, KINDS, VERBS, WordRole
 from gm.notation.words.spelling import nearest_places, nearest_verb
 from gm.notation.words.typography import WRAPPED, plain_line
 
@@ -20,8 +20,7 @@ _MARKS = {
     "?": frozenset({WordRole.QUESTION}),
     "~": frozenset({WordRole.NOT}),
 }
-_AIDS = frozenset({WordRole.SUPPORT, WordRole.CONVOY})
-_ABBREVIATED = KINDS | _AIDS | {WordRole.RETREAT}
+_ABBREVIATED = KINDS | AIDS | {WordRole.RETREAT}
 _AFTER_UNIT = VERBS | {WordRole.RETREAT}
 _LOOK_BACK = 12
 _MARKS_OF_ASIDES = frozenset("()[]{}#</")
@@ -156,7 +155,7 @@ def _without_abbreviation_dots(tokens: list[Token]) -> list[Token]:
                 continue
             # "S Ger. A Ruh", "S Fr. A Pic": whose unit it is makes no difference.
             is_nation = before.power or (WordRole.UNKNOWN in before.roles and len(before.text) == 2)
-            if is_nation and after.roles & KINDS and len(kept) > 1 and kept[-2].roles & _AIDS:
+            if is_nation and after.roles & KINDS and len(kept) > 1 and kept[-2].roles & AIDS:
                 if not before.power:
                     kept.pop()
                 continue

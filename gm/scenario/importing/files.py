@@ -7,7 +7,7 @@ from typing import Any
 
 from gm.board_folder import NO_FOLDER, BoardFolder
 from gm.errors import UserError
-from gm.game.options import Options, as_settings, read_options
+from gm.game.options import as_settings, read_options
 from gm.positions.reading.backstabbr import is_backstabbr, read_backstabbr
 from gm.positions.reading.draft import DraftPosition, Listed
 from gm.positions.reading.items import looks_like_order
@@ -127,16 +127,13 @@ def _read_json(text: str, source: str, settle: Settle, boards: BoardFolder) -> G
     except ValueError as error:
         raise UserError(f"{source}: {error}.") from None
     settings = settle(own)
-    _check_board(source, scenario.options, read_options(settings))
+    options, board = read_options(settings), scenario.options.board
+    if board != options.board:
+        raise UserError(f"{source} is a game on the board {name_in(board)}, not on {name_in(options.board)}.")
     notes = []
     if data.get("centers") is None:
         notes.append("The file lists no centres, so each power has those that it starts a game with.")
     steps = zip(scenario.steps, data["steps"], strict=True)
     expected = {step.phase: given["expect"] for step, given in steps if given.get("expect")}
-    position = replace(scenario.position, board=read_options(settings).load_board())
+    position = replace(scenario.position, board=options.load_board())
     return GameFile(source, settings, own, position, scenario.steps, notes, expected=expected)
-
-
-def _check_board(source: str, own: Options, new: Options) -> None:
-    if own.board != new.board:
-        raise UserError(f"{source} is a game on the board {name_in(own.board)}, not on {name_in(new.board)}.")
