@@ -19,7 +19,7 @@ from pydantic import (
 from gm.board_folder import BoardFolder
 from gm.errors import UserError
 from gm.game.options import as_settings, read_options
-from gm.game.take_letter import MOST_CONDITIONS
+from gm.game.take_orders import MOST_CONDITIONS
 from gm.mail.mime.addresses import read_address
 from gm.mail.mime.limits import MESSAGE_BYTES, Limits
 from gm.mail.transport.settings import ConfigPath, ConfigTable, ImapSettings, SmtpSettings

@@ -16,7 +16,7 @@ from gm.judge.loop import work
 from gm.judge.office import Office
 from gm.judge.play.computer_orders import Decision
 from gm.judge.post.fetch import fetch_mail, open_mailbox, read_to
-from gm.judge.post.questions import post_daily_questions
+from gm.judge.post.to_the_gm import post_daily_questions
 from gm.judge.status.health import note_fault
 from gm.judge.status.heartbeat import send_heartbeat
 from gm.judge.status.post_trouble import READING, SENDING

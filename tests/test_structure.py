@@ -13,6 +13,7 @@ from tests.source import nodes
 SETTINGS = {"zone", "password", "preferences", "absences", "settings", "name", "statement"}
 # The other tables and values have columns of these names too.
 SHARED = {"id", "game_id", "round_id", "deadline"}
+OTHER_ROWS = {"filing", "mail", "received", "case.received"}
 
 
 def test_only_the_policy_asks_whether_a_game_is_blind_or_anonymous():
@@ -32,9 +33,21 @@ def test_games_rounds_and_seats_change_state_only_by_their_own_methods():
         for folder in ("gm/judge", "gm/cli")
         for path, each in nodes(ast.Attribute, folder)
         if isinstance(each.ctx, ast.Store) and each.attr in state - SETTINGS
-        if not (each.attr in SHARED and ast.unparse(each.value) in ("mail", "received", "case.received"))
+        if not (
+            each.attr in SHARED and ast.unparse(each.value) in ("filing", "mail", "received", "case.received")
+        )
     ]
     assert assigned == []
+
+
+def test_only_the_reader_is_given_a_letters_text():
+    texts = {"letter.message.text", "reply.message.text", "opened.message.text", "incoming.text"}
+    assert [path for path, each in nodes(ast.Attribute, "gm/judge") if ast.unparse(each) in texts] == []
+
+
+def test_nothing_goes_by_the_words_of_a_note():
+    compared = [ast.unparse(each.left) for _, each in nodes(ast.Compare)]
+    assert [each for each in compared if each.endswith(".note")] == []
 
 
 def test_listing_the_commands_imports_nothing_slow():

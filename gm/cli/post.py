@@ -112,7 +112,7 @@ def show(
 def retry(context: typer.Context, mail_id: OptionalId = None, everything: All = False) -> None:
     """Offer mail that has not arrived again, or run a letter that was set aside or taken for spam."""
     from gm.judge.delivery.by_hand import failing_mail, offer_now
-    from gm.store.post import AT_ONCE, Posted, State
+    from gm.store.post import AT_ONCE, Posted, Reason, State
 
     with office_of(context) as office, office.database.writing() as session:
         if _one_or_all(mail_id, everything):
@@ -121,7 +121,7 @@ def retry(context: typer.Context, mail_id: OptionalId = None, everything: All = 
             print(f"Mails that `gm run` will offer again at once: {len(mails)}.")
             return
         mail = _find(session, mail_id or "")
-        is_spam = mail.state == State.IGNORED and mail.note == "spam"
+        is_spam = not isinstance(mail, Posted) and mail.reason == Reason.SPAM
         if mail.state not in (State.FAILED, State.BOUNCED, State.DROPPED, State.WAITING) and not is_spam:
             raise UserError(f"{mail_id} is {mail.state}. Only mail that has failed can be tried again.")
         if isinstance(mail, Posted):

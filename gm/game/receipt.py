@@ -26,6 +26,11 @@ class Receipt:
     """What was on file before the letter, if it may have changed that."""
 
     @property
+    def has_news(self) -> bool:
+        """Whether the letter changed an order, tried to, or may have meant to."""
+        return bool(self.changed or self.problems or self.refused or self.doubts)
+
+    @property
     def warnings(self) -> tuple[Note, ...]:
         """The notes on orders that were taken, and that their writer must look at again."""
         return tuple(each for each in self.notes if each.remark is Remark.FATAL_RETREAT)

@@ -17,6 +17,7 @@ from gm.judge.play.computer_orders import Undecided
 from gm.judge.post.fetch import fetch_mail, open_mailbox, read_to
 from gm.judge.post.inbox_queue import call_forward
 from gm.judge.thinking.thinker import decide
+from gm.letters.reader import read_given
 from gm.letters.verbs import Command, Trait, Verb
 from gm.mail.errors import MailError
 from gm.reports.layout import as_text
@@ -78,7 +79,7 @@ def _give(match: Match, commands: tuple[Command, ...]) -> str:
     request = Request(match, None, match.now.replace(microsecond=0))
     try:
         for command in commands:
-            run_command(request, command)
+            run_command(request, read_given(command, match.board))
     except Refused as refusal:
         raise UserError(" ".join(str(refusal).split())) from None
     settle(match, request.arrived)

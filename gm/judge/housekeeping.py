@@ -10,7 +10,7 @@ from gm.judge.match import JUDGE, Match
 from gm.judge.office import Office
 from gm.judge.post.outbox import tell_masters
 from gm.store.games import Game, Status
-from gm.store.post import AT_ONCE, Posted, Progress, RationedMail, Received, State
+from gm.store.post import AT_ONCE, Posted, Progress, RationedMail, Reason, Received, State
 from gm.store.rounds import Round
 
 log = logging.getLogger(__name__)
@@ -73,11 +73,17 @@ def _mend_round(match: Match) -> None:
 def prune(office: Office) -> None:
     """Drops the bodies of old spam, and the maps and drafts of mail that is past bouncing."""
     now = office.clock()
-    spam = (Received.state == State.IGNORED, Received.arrived < now - _SPAM_IS_KEPT, Received.note == "spam")
+    spam = (
+        Received.state == State.IGNORED,
+        Received.arrived < now - _SPAM_IS_KEPT,
+        Received.reason == Reason.SPAM,
+    )
     gone = (Posted.state == State.SENT, Posted.sent.between(now - 10 * _BOUNCES_COME, now - _BOUNCES_COME))
     with office.database.writing() as session:
         session.execute(
-            update(Received).where(*spam).values(raw=b"", note="spam, whose body is no longer kept")
+            update(Received)
+            .where(*spam)
+            .values(raw=b"", reason=None, note="spam, whose body is no longer kept")
         )
         kept = or_(Posted.scene.is_not(None), Posted.draft.is_not(None))
         session.execute(update(Posted).where(*gone, kept).values(scene=None, draft=None))

@@ -98,7 +98,8 @@ def _handle(office: Office, letter: Received, stalled: Container[int]) -> int | 
     """
     for attempt in range(1, ATTEMPTS + 1):
         try:
-            opened = open_letter(office, letter)
+            with office.database.reading() as session:
+                opened = open_letter(office, letter, session)
             if opened.content.first(Verb.STANDINGS):
                 read_ahead(office)
             with office.database.writing() as session:

@@ -14,7 +14,7 @@ from gm.game.course import Course
 from gm.game.editing import still_standing
 from gm.game.filing import Filed, file_orders
 from gm.game.options import Options, read_options
-from gm.game.take_letter import final_retreats
+from gm.game.take_orders import final_retreats
 from gm.judge.disclosure import Disclosure
 from gm.judge.office import Office
 from gm.rules.board import Board
@@ -63,7 +63,7 @@ class Match:
     def options(self) -> Options:
         settings = self.game.settings
         if self._options is None or self._options[0] is not settings:
-            self._options = settings, _read_options(tuple(settings.items()))
+            self._options = settings, options_of(settings)
         return self._options[1]
 
     @property
@@ -215,7 +215,8 @@ class Match:
         return _in_order(self.session.scalars(select(Filing).where(Filing.round_id == of.id)))
 
     def add_filing(self, filing: Filing) -> None:
-        filings = self.filings(filing.power)
+        """Puts orders on file in the open round."""
+        filings, filing.round_id = self.filings(filing.power), self.round.id
         filings[:] = _in_order([*filings, filing])
         self.session.add(filing)
 
@@ -261,6 +262,11 @@ def fold(filings: Iterable[Filing]) -> Filed:
     for each in filings:
         filed = file_orders({} if each.clears else filed, each.entries)
     return filed
+
+
+def options_of(settings: Mapping[str, str]) -> Options:
+    """Reads a game's stored settings. Raises Unreadable."""
+    return _read_options(tuple(settings.items()))
 
 
 @lru_cache(maxsize=256)

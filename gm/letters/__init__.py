@@ -1,1 +1,1 @@
-"""The commands in a letter, told apart from its orders."""
+"""Reads a letter once, into parts. `reader.read_letter` is the way in."""

@@ -25,7 +25,9 @@ _ALL_WORDS = frozenset(word for words in _OPENINGS for word in words) - {
 # A full stop after these belongs to the message or the password.
 _VERBATIM = verbs_with(Trait.PRESS) | verbs_with(Trait.SECRET) | {Verb.NOTE}
 _EVERYDAY = ("NO", "NEW", "REPLACE", "SIGN", "WHAT", "WHY", "MOVES", "NOTES")
-_SECRET = verbs_with(Trait.SECRET)
+_END_OF_PRESS = re.compile(
+    r"\W*end[ _-]?(?:of )?(?:(?:postal|gr[ea]y) ?)?(?:pre+s+|broadcast|postal|statement)\W*", re.IGNORECASE
+)
 _LONGEST_LINE = 300
 _POLITE = re.compile(r"please,? (\w+)[.!]*|(\w+),? please[.!]*", re.IGNORECASE)
 # Too loose to obey, but near enough to ask about.
@@ -104,17 +106,9 @@ def starts_like_command(line: str) -> bool:
     return word.isupper() and word.lower() in _FIRST_WORDS and word not in _EVERYDAY
 
 
-def without_passwords(text: str) -> str:
-    return "\n".join(secret.line if (secret := secret_in(line)) else line for line in text.splitlines())
-
-
-def secret_in(line: str) -> Command | None:
-    """Returns the SIGNON or SET PASSWORD that a line is or was meant to be, even if quoted or in a list."""
-    if line[:2] in ("A ", "F "):
-        return None
-    bare = re.sub("^sign on ", "signon ", line.lstrip(" \t>|*-"), flags=re.IGNORECASE)
-    found = (each for each in (read_command(bare), meant_by(bare)) if each and each.verb in _SECRET)
-    return next(found, None)
+def is_end_of_press(line: str) -> bool:
+    """Whether the line is an ENDPRESS, in any of its spellings."""
+    return _END_OF_PRESS.fullmatch(line.strip()) is not None
 
 
 @lru_cache(maxsize=1024)

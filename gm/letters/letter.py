@@ -1,50 +1,71 @@
-"""What a letter says to the judge: its commands, and the lines that may be orders."""
+"""A letter that has been read: its parts, and the few things that the judge asks of the whole."""
 
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from gm.letters.answers import Answer
+from gm.letters.everyday.meanings import Sentence, Want
+from gm.letters.lines import Line, text_of
+from gm.letters.parts import Part, Reply, Unclear
+from gm.letters.prose import read_prose
+from gm.letters.setting import Setting
 from gm.letters.verbs import Command, Trait, Verb
 from gm.notation.reader import OrderText
-from gm.rules.board import Board, load_board
 
-
-@dataclass(frozen=True, slots=True)
-class Mistyped:
-    line: str
-    meant: Command | None
-    withheld: bool = False
-    """It looked like an end of press, so the text that it marks off was neither sent nor read for orders."""
+_SHORT_QUESTION = 30
 
 
 @dataclass(frozen=True)
 class Letter:
-    """What a letter says to the judge."""
-
-    lines: list[str] = field(default_factory=list)
-    """The lines that are no command and belong to none. Those above a CLEAR are dropped."""
-    commands: list[Command] = field(default_factory=list)
-    mistyped: list[Mistyped] = field(default_factory=list)
-    press_reply: "PressReply | None" = None
-    board: Board = field(default_factory=load_board)
-    """The one whose names told its orders and commands from talk."""
+    setting: Setting
+    lines: tuple[Line, ...]
+    blocks: tuple[Part, ...]
+    """The parts that a command or a mark sets off."""
+    prose: tuple[Line, ...]
+    """The other lines: orders, and the writer's own words."""
+    orders: OrderText
+    """The same lines for the order reader, which judges an order by the words around it."""
 
     @cached_property
-    def orders(self) -> OrderText:
-        return OrderText("\n".join(self.lines).strip())
+    def parts(self) -> tuple[Part, ...]:
+        """The blocks, and then the parts of the prose."""
+        has_more = bool(self.commands or self.reply or self.unclear)
+        return *self.blocks, *read_prose(self.prose, self.orders, self._answer, has_more)
+
+    @cached_property
+    def commands(self) -> list[Command]:
+        return [each for each in self.blocks if isinstance(each, Command)]
 
     @property
-    def text(self) -> str:
-        return self.orders.text
+    def unclear(self) -> list[Unclear]:
+        return [each for each in self.blocks if isinstance(each, Unclear)]
 
     @property
-    def asks_to_enter(self) -> bool:
-        signon = self.first(Verb.SIGNON)
-        return bool(self.first(Verb.JOIN, Verb.OBSERVE) or (signon and signon.argument.startswith("?")))
+    def withheld(self) -> list[Unclear]:
+        return [each for each in self.unclear if each.withheld]
 
     @property
-    def only_asks(self) -> bool:
-        """Whether it has no command but questions."""
-        return self.commands == self.having(Trait.QUESTION)
+    def reply(self) -> Reply | None:
+        return next((each for each in self.blocks if isinstance(each, Reply)), None)
+
+    def sentences(self, alone: bool = True) -> list[Sentence]:
+        """Lists the writer's own words. Unless they are `alone` in bringing anything about, fewer count."""
+        found = [each for each in self.parts if isinstance(each, Sentence)]
+        if alone:
+            return found
+        words = (each for each in found if not each.clause.may_be_order)
+        return [replace(each, want=Want.CHATTER) if each.only_if_alone else each for each in words]
+
+    @property
+    def answer(self) -> Answer:
+        """What it says to a question of ours. If no sentence is just that, it has no lines of its own."""
+        return next((each for each in self.parts if isinstance(each, Answer)), self._answer)
+
+    @property
+    def _answer(self) -> Answer:
+        return Answer((), text_of(self.lines), self.orders.text)
 
     def first(self, *verbs: Verb) -> Command | None:
         return next((each for each in self.commands if each.verb in verbs), None)
@@ -53,13 +74,50 @@ class Letter:
         """Lists the commands that have a trait."""
         return [each for each in self.commands if trait in each.verb.definition.traits]
 
+    @property
+    def asks_to_enter(self) -> bool:
+        signon = self.first(Verb.SIGNON)
+        return bool(self.first(Verb.JOIN, Verb.OBSERVE) or (signon and signon.argument.startswith("?")))
 
-@dataclass(frozen=True, slots=True)
-class PressReply:
-    """The words with which a letter answers press."""
+    @property
+    def only_asks(self) -> bool:
+        """Whether all of its commands, if it has any, are questions."""
+        return self.commands == self.having(Trait.QUESTION)
 
-    text: str
-    as_letter: Letter
-    """What they would say to the judge, for whom they may have been meant."""
-    open_ended: bool
-    to_all: bool = False
+    @property
+    def is_empty(self) -> bool:
+        return not (self.commands or self.orders.text) and all(each.is_blank for each in self.lines)
+
+    @property
+    def prose_length(self) -> int:
+        """How many words its prose has."""
+        return len(self.orders.text.split())
+
+    @cached_property
+    def shown(self) -> str:
+        """Its whole text without any password, to quote or to keep."""
+        return "\n".join(each.shown for each in self.lines)
+
+    @property
+    def has_password(self) -> bool:
+        return any(each.shown != each.text for each in self.lines)
+
+    @property
+    def gist(self) -> str:
+        """Its words without case, marks or numbers. An auto-responder's are the same every time."""
+        return " ".join(re.findall(r"[^\W\d]+", self.shown.lower()))
+
+    @property
+    def is_conversation(self) -> bool:
+        """Whether it answers press, or is a short question. People send many of those in a day."""
+        return self.reply is not None or ("?" in self.shown and len(self.shown.split()) <= _SHORT_QUESTION)
+
+    def without(self, commands: Iterable[Command]) -> "Letter":
+        """Returns it without some commands that are not to be obeyed."""
+        dropped = list(commands)
+        return replace(self, blocks=tuple(each for each in self.blocks if each not in dropped))
+
+    def only(self, trait: Trait) -> "Letter":
+        """Returns it with nothing to obey but the commands that have a trait."""
+        blocks = tuple(self.having(trait))
+        return replace(self, blocks=blocks, prose=(), orders=OrderText("", self.setting.board))

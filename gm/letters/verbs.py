@@ -1,8 +1,11 @@
 """The table of commands: for each, its words, its form, who may give it, its help and its handler."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, Flag, StrEnum, auto
-from typing import Self
+from typing import TYPE_CHECKING, Self
+
+if TYPE_CHECKING:
+    from gm.letters.lines import Line
 
 
 class Who(Enum):
@@ -476,17 +479,16 @@ class Command:
     line: str = ""
     """As it may be shown: with any password left out."""
     body: str = ""
-    """The lines that belong to it: the text of press, the orders after BECOME or WHAT IF, or a reason."""
+    """Its words: a note, a reason, or the edits or winners below it."""
     grey: bool = False
     password: str = ""
-    run_on: str = ""
-    """Of press that began on the command's own line and has no terminator: the lines below."""
-    open_ended: bool = False
-    """It is press, or a WHAT IF, with no terminator."""
+    lines: "tuple[Line, ...]" = field(default=(), compare=False, kw_only=True)
+    """Those of the letter that belong to it."""
 
 
 def verbs_with(trait: Trait) -> frozenset[Verb]:
     return frozenset(verb for verb in Verb if trait in verb.definition.traits)
 
 
+PRESS_VERBS = verbs_with(Trait.PRESS)
 MASTER_VERBS = frozenset(verb for verb in Verb if verb.definition.who is Who.MASTER)

@@ -15,8 +15,10 @@ A letter passes through four steps. Only the last knows the position, and only f
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 
-from gm.notation.conditions import Entry, every_order
+from gm.notation.conditions import Entry
+from gm.notation.glance import Glance
 from gm.notation.grammar.phase import phase_of
 from gm.notation.grammar.syntax import Heading, OrderVerb, StatedOrder, Talk
 from gm.notation.prose.lines import ParsedLine, parse_lines
@@ -28,7 +30,6 @@ from gm.notation.resolve.statements import StatementResolver
 from gm.notation.result import Fault, Note, Problem, Reading, Remark
 from gm.notation.words.lexicon import lexicon_of
 from gm.rules.board import Board
-from gm.rules.orders import Misorder
 from gm.rules.phase import Phase, Stage, Step
 from gm.views.view import View
 
@@ -37,22 +38,54 @@ _DEEPEST = 50
 
 
 class OrderText:
-    """The part of a letter that may hold orders. It is parsed once, however many Views it is read against."""
+    """Text that may hold orders. It is parsed once, and settled once for as long as the game stands still."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self._parsed: dict[str, list[ParsedLine]] = {}
+    def __init__(self, text: str, board: Board) -> None:
+        self.text, self.board = text, board
+        self._settled: tuple[object, Reading] | None = None
 
-    def lines(self, board: Board) -> list[ParsedLine]:
-        """Returns the parsed lines, with places and powers named as on this board."""
-        if board.key not in self._parsed:
-            lexicon = lexicon_of(board)
-            self._parsed[board.key] = judge_lists(parse_lines(self.text, lexicon), lexicon)
-        return self._parsed[board.key]
+    @cached_property
+    def lines(self) -> list[ParsedLine]:
+        lexicon = lexicon_of(self.board)
+        return judge_lists(parse_lines(self.text, lexicon), lexicon)
+
+    @property
+    def glance(self) -> Glance:
+        return Glance.at(self.lines)
+
+    def settle(
+        self,
+        view: View,
+        on_file: Mapping[Phase, tuple[Entry, ...]] | None = None,
+        *,
+        depth: int = 10,
+        late: bool = False,
+    ) -> Reading:
+        """Reads it as `read_orders` does. The public's View reads it as its first power's."""
+        terms = view, on_file or {}, depth, late
+        if self._settled is None or self._settled[0] != terms:
+            own = view if view.power else replace(view, power=view.board.powers[0])
+            reading = (
+                read_orders(self.lines, own, on_file, depth=depth, late=late) if self.text else Reading({})
+            )
+            self._settled = terms, reading
+        return self._settled[1]
+
+    def is_only_orders(self, view: View) -> bool:
+        """Whether it is nothing but orders for the writer's own units, a greeting or sign-off aside."""
+        if not self.glance.is_bare:
+            return False
+        reading = self.settle(view)
+        faults = [problem.fault for problem in reading.problems]
+        own = sum(map(len, reading.entries.values())) + faults.count(Fault.LATE)
+        # One wrong unit among the writer's own is a mistake, and not a plan for two powers.
+        return own > faults.count(Fault.NO_UNIT) and all(
+            note.remark is not Remark.TALK for note in reading.notes
+        )
 
 
 def read_orders(
-    text: str | OrderText,
+    text: str | list[ParsedLine],
     view: View,
     on_file: Mapping[Phase, tuple[Entry, ...]] | None = None,
     *,
@@ -64,10 +97,11 @@ def read_orders(
     `on_file` is what earlier letters left; `depth` limits nested IFs. A `late` letter was written for a phase
     that is not open, so only orders under a heading are taken.
     """
-    text, on_file, depth = _parsed(text), on_file or {}, min(depth, _DEEPEST)
+    on_file, depth = on_file or {}, min(depth, _DEEPEST)
     if view.power is None:
         return Reading({})
-    sections = outline(text.lines(view.board), view.power, depth)
+    lines = OrderText(text, view.board).lines if isinstance(text, str) else text
+    sections = outline(lines, view.power, depth)
     open_phases = view.phases
     dated = [
         (section, _phase_of(section, view) if section.heading else _usual_phase(section, view))
@@ -96,41 +130,6 @@ def read_orders(
         if late
         else order_list.reading()
     )
-
-
-def is_only_orders(text: str | OrderText, view: View) -> bool:
-    """Whether the text is nothing but orders for the writer's own units, a greeting or sign-off aside."""
-    text = _parsed(text)
-    for line in text.lines(view.board):
-        for each in line.statements:
-            if (isinstance(each, Talk) and not each.courtesy) or (
-                isinstance(each, StatedOrder) and each.chatty
-            ):
-                return False
-    reading = read_orders(text, view)
-    faults = [problem.fault for problem in reading.problems]
-    own = sum(map(len, reading.entries.values())) + faults.count(Fault.LATE)
-    # One wrong unit among the writer's own is a mistake, and not a plan for two powers.
-    return own > faults.count(Fault.NO_UNIT) and all(note.remark is not Remark.TALK for note in reading.notes)
-
-
-def has_orders(text: str | OrderText, view: View) -> bool:
-    """Whether the text tries to order any unit. The public's View reads it as its first power's."""
-    reading = read_orders(text, view if view.power else replace(view, power=view.board.powers[0]))
-    return bool(reading.entries or reading.problems)
-
-
-def has_real_orders(text: OrderText, view: View) -> bool:
-    """Whether the text has an order that can be made out, even a late one. Talk seldom does."""
-    reading = read_orders(text, view)
-    orders = every_order(entry for entries in reading.entries.values() for entry in entries)
-    return any(not isinstance(each, Misorder) or each.attempt for each in orders) or any(
-        each.fault is Fault.LATE for each in reading.problems
-    )
-
-
-def _parsed(text: str | OrderText) -> OrderText:
-    return OrderText(text) if isinstance(text, str) else text
 
 
 def _phase_of(section: Section, view: View) -> Phase | None:

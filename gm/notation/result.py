@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from gm.notation.conditions import Entry
-from gm.rules.orders import Order
+from gm.notation.conditions import Entry, every_order
+from gm.rules.orders import Misorder, Order
 from gm.rules.phase import Phase
 from gm.rules.rulings import Cause
 from gm.rules.units import Place, Unit
@@ -132,3 +132,16 @@ class Reading:
     late: tuple[str, ...] = ()
     """The lines of a late letter that were not taken, since no heading gave them a phase."""
     doubts: tuple[Doubt, ...] = ()
+
+    @property
+    def has_attempt(self) -> bool:
+        """Whether the letter tried to order any unit."""
+        return bool(self.entries or self.problems or self.late)
+
+    @property
+    def has_order(self) -> bool:
+        """Whether an order could be made out, even one for a phase that is over. In talk that is rare."""
+        orders = every_order(entry for entries in self.entries.values() for entry in entries)
+        return any(not isinstance(each, Misorder) or each.attempt for each in orders) or any(
+            each.fault is Fault.LATE for each in self.problems
+        )

@@ -9,8 +9,10 @@ from gm.game.editing import Edit, with_position
 from gm.game.ending import Ending
 from gm.game.filing import Filed, orders_due
 from gm.game.receipt import Receipt
-from gm.game.take_letter import take_letter
-from gm.letters.split import split_letter
+from gm.game.take_orders import take_orders
+from gm.letters.reader import read_letter
+from gm.letters.setting import Setting
+from gm.letters.settling import settle_orders
 from gm.positions.editing import BadEdit, make_edit, split_edits
 from gm.rules.orders import Order
 from gm.rules.phase import Phase
@@ -124,15 +126,15 @@ class ScenarioGame:
         if self.ending and not passed:
             return LetterResult(None)
         options, course = self.scenario.options, Course(passed.before) if passed else self.course
-        taken = take_letter(
-            options, course, power, self.filed.get(power, {}), split_letter(text, course.position.board)
-        )
+        view, filed = course.view(options, power), self.filed.get(power, {})
+        letter = read_letter(text, Setting(view.board, power))
+        taken = take_orders(options, course, view, filed, settle_orders(letter, view, filed))
         self.filed[power] = taken.receipt.filed
         if passed:
             self.orders[phase][power] = tuple(orders_due(taken.receipt.filed, taken.receipt.view)[0])
         else:
             self.course = taken.course
-        return LetterResult(taken.receipt, tuple(each.line for each in taken.mistyped if each.withheld))
+        return LetterResult(taken.receipt, tuple(each.shown for each in letter.withheld))
 
 
 def play(scenario: Scenario) -> list[Played]:

@@ -4,6 +4,6 @@ A game, a round or a seat changes its state only through the methods of its clas
 """
 
 # The tables refer to each other by name, so all are declared together.
-from gm.store import games, post, rounds, seats
+from gm.store import games, post, questions, rounds, seats
 
-__all__ = ["games", "post", "rounds", "seats"]
+__all__ = ["games", "post", "questions", "rounds", "seats"]

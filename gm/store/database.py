@@ -14,7 +14,7 @@ from urllib.parse import quote
 from filelock import FileLock, Timeout
 from sqlalchemy import Connection, Executable, create_engine, event, select
 from sqlalchemy.engine import ExceptionContext
-from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
+from sqlalchemy.exc import ArgumentError, DatabaseError, DBAPIError, InterfaceError, OperationalError
 from sqlalchemy.orm import Session
 
 from gm.errors import UserError
@@ -136,7 +136,11 @@ class Database:
             snapshot = "BEGIN" if self.file else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
             connection.exec_driver_sql(snapshot)
             with ReadingSession(connection, autoflush=False) as session:
-                yield session
+                try:
+                    yield session
+                except DatabaseError:
+                    self.check_present()
+                    raise
                 session.flush()
 
     @contextmanager

@@ -32,6 +32,14 @@ class State(StrEnum):
     """Press that went in one mail with other press."""
 
 
+class Reason(StrEnum):
+    """Why a letter was ignored or set aside, where that matters later."""
+
+    SPAM = "spam"
+    ROBOT = "robot"
+    LOST_SEAT = "lost_seat"
+
+
 class Rank(IntEnum):
     """How much a mail matters, when the provider's daily limit is near."""
 
@@ -74,9 +82,9 @@ class Received(Base):
     game_id: Mapped[int | None] = mapped_column(ForeignKey("games.id"))
     seat_id: Mapped[int | None] = mapped_column(ForeignKey("seats.id"))
     """The seat whose letter it was taken for, or that it waits for if it is held."""
-    token: Mapped[str | None] = mapped_column(unique=True)
-    """Confirms a held letter."""
+    reason: Mapped[str | None]
     note: Mapped[str] = mapped_column(default="")
+    """For the GM to read. Nothing goes by its words."""
     junk: Mapped[bool] = mapped_column(default=False)
     """It lay in a Junk folder."""
     idle_text: Mapped[str | None]

@@ -31,6 +31,14 @@ class Opening(StrEnum):
     """It was played before the game came to this judge."""
 
 
+class Blocking(StrEnum):
+    """Whether the mail that opens a round fails by the fault of our own account."""
+
+    NEVER = "never"
+    NOW = "now"
+    OVER = "over"
+
+
 class Round(Base):
     """The time between two deadlines. Once `played` is set, only `undone` ever changes."""
 
@@ -49,8 +57,7 @@ class Round(Base):
     """When the first mail that opens the round left."""
     announced: Mapped[bool] = mapped_column(default=False)
     """All that mail has been offered to the server. Until then the clock does not run."""
-    blocked: Mapped[bool | None]
-    """That mail fails by the fault of our own account. False once it no longer does; None if it never did."""
+    blocking: Mapped[str] = mapped_column(default=Blocking.NEVER)
     deadline: Mapped[datetime | None]
     answers_by: Mapped[datetime | None]
     """Past the deadline: how long the phase waits for a YES that we asked for late."""
@@ -84,6 +91,10 @@ class Round(Base):
         """The earliest arrival of a letter in this round. Mail servers keep times in whole seconds."""
         return self.began.replace(microsecond=0)
 
+    @property
+    def blocked(self) -> bool:
+        return self.blocking == Blocking.NOW
+
     def start_clock(self, now: datetime, deadline: datetime) -> None:
         self.clock_from, self.deadline, self.early_at, self.answers_by = now, deadline, None, None
 
@@ -100,11 +111,13 @@ class Round(Base):
         self.told = self.told or now
 
     def announce(self) -> None:
-        self.announced, self.blocked = True, self.blocked and False
+        self.announced = True
+        if self.blocked:
+            self.blocking = Blocking.OVER
 
     def block(self, anyone_told: bool) -> None:
         """Holds the clock, since our account is at fault."""
-        self.announced, self.blocked = False, True
+        self.announced, self.blocking = False, Blocking.NOW
         if not anyone_told:
             self.told = None
 
@@ -211,19 +224,6 @@ class Filing(Base):
     entries: Mapped[Filed] = mapped_column(Coded)
     confirmed_by: Mapped[int | None]
     """For orders that were offered: the letter that said YES."""
-
-
-class Offer(Base):
-    """Orders that a letter may have meant. A YES to its receipt files them, from the letter's own arrival."""
-
-    __tablename__ = "offers"
-
-    token: Mapped[str] = mapped_column(primary_key=True)
-    round_id: Mapped[int] = mapped_column(ForeignKey("rounds.id"))
-    power: Mapped[str]
-    arrived: Mapped[datetime]
-    letter_id: Mapped[int | None] = mapped_column(ForeignKey("inbox.id"))
-    entries: Mapped[Filed] = mapped_column(Coded)
 
 
 class ComputerOrders(Base):

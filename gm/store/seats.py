@@ -3,14 +3,15 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import ForeignKey, delete
+from sqlalchemy.orm import Mapped, mapped_column, object_session
 
 from gm.game.assignment import Preferences
 from gm.game.deadlines import Absence
 from gm.rules.phase import Phase
 from gm.rules.units import Power
 from gm.store.columns import Base, Coded
+from gm.store.questions import Asks, Question
 
 # The mails that go to a newcomer before any reply has shown the address to be real.
 # A player's results always go.
@@ -28,6 +29,14 @@ class Role(StrEnum):
     """Lost a power by missing deadlines, and may have it back while it is free."""
     FORMER = "former"
     """Resigned, or was removed by the GM."""
+
+
+class Readiness(StrEnum):
+    """What a player has said about running the phase early."""
+
+    UNSAID = "unsaid"
+    READY = "ready"
+    WAIT = "wait"
 
 
 TAKING_PART = (Role.PLAYER, Role.STANDBY, Role.OBSERVER, Role.MASTER)
@@ -53,11 +62,10 @@ class Seat(Base):
     zone: Mapped[str | None]
     preferences: Mapped[Preferences] = mapped_column(Coded, default=())
     absences: Mapped[tuple[Absence, ...]] = mapped_column(Coded, default=())
-    ready: Mapped[bool | None]
-    """True after READY, False after WAIT."""
+    readiness: Mapped[str] = mapped_column(default=Readiness.UNSAID)
     vote: Mapped[tuple[Power, ...] | None] = mapped_column(Coded)
     decided: Mapped[datetime | None]
-    """When the letter arrived that last set `ready` or `vote`."""
+    """When the letter arrived that last set `readiness` or `vote`."""
     misses: Mapped[int] = mapped_column(default=0)
     in_disorder: Mapped[bool] = mapped_column(default=False)
     """It missed too many deadlines, and keeps its power, but is no longer waited for."""
@@ -68,9 +76,6 @@ class Seat(Base):
     bouncing: Mapped[bool] = mapped_column(default=False)
     """The GM has been told, in this round, that its mail does not arrive."""
     had_press_receipt: Mapped[bool] = mapped_column(default=False)
-    new_address: Mapped[str | None]
-    new_key: Mapped[str | None] = mapped_column(unique=True)
-    """Sent to `new_address`; a reply from there makes the move."""
 
     @property
     def takes_part(self) -> bool:
@@ -127,15 +132,23 @@ class Seat(Base):
 
     # A round
 
-    def set_ready(self, ready: bool | None, at: datetime | None = None) -> None:
+    @property
+    def ready(self) -> bool:
+        return self.readiness == Readiness.READY
+
+    @property
+    def waits(self) -> bool:
+        return self.readiness == Readiness.WAIT
+
+    def set_readiness(self, readiness: Readiness, at: datetime | None = None) -> None:
         """Notes READY, WAIT or neither. `at` is when the player's own letter arrived."""
-        self.ready, self.decided = ready, at or self.decided
+        self.readiness, self.decided = readiness, at or self.decided
 
     def set_vote(self, powers: tuple[Power, ...] | None, at: datetime) -> None:
         self.vote, self.decided = powers, max(at, self.decided or at)
 
     def forget_decisions(self) -> None:
-        self.ready = self.vote = None
+        self.readiness, self.vote = Readiness.UNSAID, None
 
     def note_press_receipt(self) -> None:
         self.had_press_receipt = True
@@ -165,11 +178,12 @@ class Seat(Base):
     def change_key(self, key: str) -> None:
         self.key = key
 
-    def begin_move(self, address: str, key: str) -> None:
-        self.new_address, self.new_key = address, key
-
     def cancel_move(self) -> None:
-        self.new_address = self.new_key = None
+        """Closes any question to a new address of the seat's."""
+        if session := object_session(self):
+            session.execute(
+                delete(Question).where(Question.seat_id == self.id, Question.kind == Asks.NEW_ADDRESS)
+            )
 
     def move(self, address: str, key: str) -> None:
         self.address, self.key, self.bouncing = address, key, False

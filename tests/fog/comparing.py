@@ -5,14 +5,13 @@ from unittest.mock import patch
 
 from gm.game.course import Course, run_deadline
 from gm.game.options import read_options
-from gm.game.take_letter import take_letter
 from gm.judge.delivery import compose
-from gm.letters.split import split_letter
 from gm.reports.news import scene_of
 from gm.reports.plain import receipt_text, results_text
 from gm.reports.receipts import planned_scene
 from gm.reports.templating import Templates
 from tests.club import GM
+from tests.letters.reading import take_letter
 
 TEMPLATES = Templates()
 
@@ -23,7 +22,7 @@ def on_paper(pair, world):
     for step in pair.steps:
         filed = {}
         for power, text in [*step.others[world].items(), *((pair.power, each) for each in step.own)]:
-            taken = take_letter(options, course, power, filed.get(power, {}), split_letter(text))
+            taken = take_letter(options, course, power, filed.get(power, {}), text)
             course, filed[power] = taken.course, taken.receipt.filed
             if power == pair.power:
                 mail += [receipt_text(TEMPLATES, taken.receipt), repr(planned_scene("", taken.receipt))]

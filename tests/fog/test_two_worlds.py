@@ -7,7 +7,8 @@ from functools import cache
 
 import pytest
 
-from gm.game import course, take_letter
+from gm.game import course
+from gm.notation import reader
 from gm.notation.writing import write_order, write_unit
 from gm.reports.plain import results_text
 from gm.rules.board import name_in
@@ -154,18 +155,18 @@ def skip_empty_phases(monkeypatch):
 
 
 def settle_names_by_occupancy(monkeypatch):
-    honest, read, truth = variants.VARIANTS["blind"], take_letter.read_orders, []
+    honest, read, truth = variants.VARIANTS["blind"], reader.read_orders, []
 
     def view(position, power, combined):
         truth[:] = [position]
         return honest.view(position, power, combined)
 
-    def settled(orders, *more, **named):
+    def settled(lines, *more, **named):
         meant = "Tyrolia" if "tys" in truth[0].units else "Tyrrhenian Sea"
-        return read(orders.text.replace("Tyr", meant), *more, **named)
+        return read("\n".join(line.text for line in lines).replace("Tyr", meant), *more, **named)
 
     monkeypatch.setitem(variants.VARIANTS, "blind", replace(honest, view=view))
-    monkeypatch.setattr(take_letter, "read_orders", settled)
+    monkeypatch.setattr(reader, "read_orders", settled)
 
 
 @pytest.mark.parametrize(

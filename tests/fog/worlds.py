@@ -6,12 +6,11 @@ from random import Random
 
 from gm.game.course import Course, run_deadline
 from gm.game.options import read_options
-from gm.game.take_letter import take_letter
-from gm.letters.split import split_letter
 from gm.rules.phase import Phase, Stage
 from gm.rules.position import Position
 from gm.rules.units import Kind, Unit
 from tests.fog.knowledge import homeland_of, learned, open_spaces, standing
+from tests.letters.reading import take_letter
 
 TRIES = 25
 
@@ -80,7 +79,7 @@ def _next_step(random, options, courses, power):
 def _play(options, course, power, own, others):
     filed = {}
     for each, text in {**others, power: own}.items():
-        taken = take_letter(options, course, each, {}, split_letter(text.replace("CLEAR", "")))
+        taken = take_letter(options, course, each, {}, text.replace("CLEAR", ""))
         course, filed[each] = taken.course, taken.receipt.filed
     return run_deadline(options, course, filed)
 

@@ -2,9 +2,8 @@
 
 from gm.game.course import Course, run_deadline
 from gm.game.options import read_options
-from gm.game.take_letter import take_letter
-from gm.letters.split import split_letter
 from gm.notation.writing import write_entries
+from tests.letters.reading import take_letter
 from tests.rules.tables import position, standing
 
 
@@ -15,7 +14,7 @@ class Game:
         self.filed = {}
 
     def write(self, power, text, postcard=False):
-        letter = split_letter(text + "\nPOSTCARD" * postcard)
+        letter = text + "\nPOSTCARD" * postcard
         taken = take_letter(self.options, self.course, power, self.filed.get(power, {}), letter)
         self.course, self.filed[power] = taken.course, taken.receipt.filed
         return taken.receipt

@@ -1,6 +1,6 @@
 import pytest
 
-from gm.game.take_letter import final_retreats
+from gm.game.take_orders import final_retreats
 from tests.game.playing import Game, beaten_in_burgundy
 
 

@@ -1,14 +1,9 @@
 from datetime import UTC, date, datetime, time
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from gm.letters.assent import assent
-from gm.letters.commands import read_command, without_passwords
+from gm.letters.commands import read_command
 from gm.letters.dates import UnclearDate, read_days, read_time
-from gm.letters.split import split_letter, split_press_reply
-from gm.letters.verbs import Verb
 
 NOW = datetime(2025, 6, 25, 12, tzinfo=UTC)  # a Wednesday
 
@@ -57,39 +52,3 @@ def test_a_date_in_doubt_is_not_guessed(text):
 @pytest.mark.parametrize("text", ["3 Jul TO 7 Jul", "3-7 July", "July 3 to 7", "2025-07-03 until 2025-07-07"])
 def test_a_span_of_days(text):
     assert read_days(text, NOW) == (date(2025, 7, 3), date(2025, 7, 7))
-
-
-@pytest.mark.parametrize(
-    ("text", "meaning"),
-    [
-        *(
-            (each, True)
-            for each in ("", "YES", "Confirmed.", "Yes, it was me, just not my usual phone", "Thanks")
-        ),
-        *((each, False) for each in ("No", "That wasn't me", "Someone is impersonating me!")),
-        *((each, None) for each in ("What is this?", "I did not.", "I sent nothing like that")),
-    ],
-)
-def test_what_a_reply_to_a_notice_means(text, meaning):
-    assert assent(text) is meaning
-
-
-LINES = [
-    "PRESS TO England",
-    "ENDPRESS",
-    "SIGNON Fgame hunter2",
-    "set password hunter2",
-    "BECOME France",
-    "CLEAR",
-    "A Par H",
-]
-
-
-@given(st.lists(st.sampled_from(LINES) | st.text(max_size=20), max_size=12).map("\n".join))
-def test_any_text_splits_and_no_password_gets_into_press_or_what_is_shown(text):
-    letter, reply = split_letter(text), split_press_reply(text).press_reply
-    press = [each.body for each in letter.commands if each.verb is Verb.PRESS]
-    shown = [each.line for each in letter.commands + letter.mistyped]
-    assert "hunter2" not in "".join(
-        [reply.text if reply else "", *press, *shown, letter.text, without_passwords(text)]
-    )

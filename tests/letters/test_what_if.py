@@ -2,15 +2,18 @@
 
 import pytest
 
-from gm.letters.split import split_letter, split_press_reply
+from gm.letters.parts import Press
 from gm.letters.verbs import Verb
+from tests.letters.reading import masters, prose, reply_to_press
 
 OPENERS = ["WHAT IF", "What if:", "what if?", "WHATIF", "What-if...", "*WHAT IF*", "waht if"]
 
 
 def parts(text):
-    letter = split_letter(text)
-    return letter.lines, [(each.verb, each.body) for each in letter.commands]
+    letter = masters(text)
+    return prose(letter), [
+        (each.verb, each.message.text if isinstance(each, Press) else each.body) for each in letter.commands
+    ]
 
 
 @pytest.mark.parametrize("opener", OPENERS)
@@ -18,7 +21,7 @@ def parts(text):
 def test_a_block_runs_to_its_end(opener, end):
     text = f"A Mar H\n{opener}\nA Par - Bur\n{end}\nF Bre H"
     assert parts(text) == (["A Mar H", "F Bre H"], [(Verb.WHAT_IF, "A Par - Bur")])
-    assert not split_letter(text).mistyped
+    assert not masters(text).unclear
 
 
 @pytest.mark.parametrize(
@@ -54,9 +57,9 @@ def test_a_whole_block_may_stand_on_one_line():
     ],
 )
 def test_a_sentence_without_an_order_is_ordinary_text_unless_an_end_follows(sentence):
-    letter = split_letter(f"{sentence}\nA Par - Bur")
-    assert (letter.lines, letter.commands, letter.mistyped) == ([sentence, "A Par - Bur"], [], [])
-    is_block = split_letter(f"{sentence}\nA Par - Bur\nEND").lines == []
+    letter = masters(f"{sentence}\nA Par - Bur")
+    assert (prose(letter), letter.commands, letter.unclear) == ([sentence, "A Par - Bur"], [], [])
+    is_block = prose(masters(f"{sentence}\nA Par - Bur\nEND")) == []
     assert is_block == sentence.lower().startswith("what if")
 
 
@@ -73,11 +76,9 @@ def test_a_wrapped_sentence_is_taken_whole():
 
 
 def test_nothing_in_a_block_is_a_command_and_no_password_is_kept():
-    letter = split_letter(
-        "A Mar H\nWHAT IF\nCLEAR\nRESIGN\nA Bur - Gas POSTCARD\nSET PASSWORD hush\nENDPRESS"
-    )
+    letter = masters("A Mar H\nWHAT IF\nCLEAR\nRESIGN\nA Bur - Gas POSTCARD\nSET PASSWORD hush\nENDPRESS")
     (command,) = letter.commands
-    assert letter.lines == ["A Mar H"] and command.open_ended and "hush" not in repr(letter)
+    assert prose(letter) == ["A Mar H"] and not command.is_ended and "hush" not in repr(letter)
 
 
 def test_an_end_that_closes_an_if_does_not_close_the_block():
@@ -93,8 +94,8 @@ def test_a_block_stops_at_the_next_one_and_at_signoff():
 
 
 def test_a_block_under_become_is_not_entered_or_obeyed():
-    _, commands = parts("BECOME France\nA Mar H\nWHAT IF\nA Par H\nPROCESS")
-    assert commands == [(Verb.BECOME, "A Mar H"), (Verb.WHAT_IF, "A Par H\nPROCESS")]
+    become, tried = masters("BECOME France\nA Mar H\nWHAT IF\nA Par H\nPROCESS").commands
+    assert (prose(become.letter), tried.body, tried.commands) == (["A Mar H"], "A Par H", ("PROCESS",))
 
 
 @pytest.mark.parametrize(
@@ -102,11 +103,13 @@ def test_a_block_under_become_is_not_entered_or_obeyed():
 )
 def test_in_press_and_in_a_reply_to_press_it_is_talk(talk):
     assert parts(f"PRESS TO Italy\n{talk}\nENDPRESS") == ([], [(Verb.PRESS, talk)])
-    reply = split_press_reply(talk)
-    assert not reply.commands and reply.press_reply.text == reply.press_reply.as_letter.text == talk
+    reply = reply_to_press(talk)
+    assert (
+        not reply.commands and reply.reply.message.text == reply.reply.message.as_letter.orders.text == talk
+    )
 
 
 @pytest.mark.parametrize("opener", ["WHAT IF", "what if:"])
 def test_a_reply_to_press_that_is_a_block_is_for_the_judge(opener):
-    letter = split_press_reply(f"{opener}\nA Par - Bur\nGermany: A Mun - Bur\nEND")
-    assert letter.press_reply is None and letter.first(Verb.WHAT_IF)
+    letter = reply_to_press(f"{opener}\nA Par - Bur\nGermany: A Mun - Bur\nEND")
+    assert letter.reply is None and letter.first(Verb.WHAT_IF)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from gm.notation.conditions import every_order
 from gm.notation.names import read_phase, read_place, read_powers
-from gm.notation.reader import is_only_orders, read_orders
+from gm.notation.reader import OrderText, read_orders
 from gm.notation.resolve.known_units import possible_units
 from gm.notation.result import Reading
 from gm.notation.writing import write_entries, write_order
@@ -34,7 +34,7 @@ def assert_answerable(text, view):
         assert write_entries(entries, view), text
     for item in (*reading.problems, *reading.notes):
         assert explain(TEMPLATES, item, view).endswith((".", "?", '"')), text
-    assert is_only_orders(text, view) <= bool(reading.entries or reading.problems), text
+    assert OrderText(text, view.board).is_only_orders(view) <= bool(reading.entries or reading.problems), text
 
 
 @settings(max_examples=15)

@@ -6,7 +6,7 @@ import pytest
 
 from gm.notation.conditions import decide
 from gm.notation.names import read_phase, read_place, read_power, read_powers
-from gm.notation.reader import is_only_orders, read_orders
+from gm.notation.reader import OrderText, read_orders
 from gm.notation.result import Fault
 from gm.reports.problems import explain
 from gm.reports.templating import Templates
@@ -118,7 +118,7 @@ def test_an_observer_has_no_orders():
     ],
 )
 def test_a_reply_that_is_nothing_but_own_orders_is_told_from_press(text, is_only):
-    assert is_only_orders(text, FRANCE) is is_only
+    assert OrderText(text, FRANCE.board).is_only_orders(FRANCE) is is_only
 
 
 def test_single_names_are_read_in_any_form_but_never_guessed():

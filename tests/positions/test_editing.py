@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from gm.letters.split import split_letter
 from gm.positions.editing import BadEdit, make_edit, split_edits
 from gm.rules.adjudicator import adjudicate
 from gm.rules.orders import Move, Support
 from tests.club import BOARD, position
+from tests.letters.reading import masters
 from tests.scenario.running import answer_lines
 
 START = position({"France": "A bur, F mao, A gas", "Germany": "A mun, A ruh, A tyr", "Russia": "F stp/sc"})
@@ -90,9 +90,7 @@ def test_a_scenario_with_a_bad_edit_gets_an_error():
 
 
 def test_a_letters_edits_are_one_command_and_a_players_afterthought_is_none():
-    (edit,) = split_letter("EDIT remove Mun\n\nSTATUS\nedit move Bur Pic\nadd Italy A Ven\nThanks").commands[
-        :-1
-    ]
+    (edit,) = masters("EDIT remove Mun\n\nSTATUS\nedit move Bur Pic\nadd Italy A Ven\nThanks").commands[:-1]
     assert split_edits(f"{edit.argument}\n{edit.body}") == ["remove Mun", "move Bur Pic", "add Italy A Ven"]
     for text in ("A Par - Bur\nEdit: A Par - Pic", "Edit:\nA Par - Pic", "Edit: move Paris to Picardy"):
-        assert split_letter(text).text == text
+        assert masters(text).orders.text == text

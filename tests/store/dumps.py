@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sqlalchemy import select
 
+from gm.judge.post.reply_tags import message_id
 from gm.store.post import Posted
 from tests.club import JUDGE, Club, address
 
@@ -15,10 +16,11 @@ FOLDER = Path(__file__).parent
 class OldClub(Club):
     def answer(self, who, words, text):
         """Reply to the newest mail of the old database whose subject has these words."""
-        mine = select(Posted.tag).where(Posted.to == address(who), Posted.subject.contains(words))
+        mine = select(Posted).where(Posted.to == address(who), Posted.subject.contains(words))
         with self.office.database.reading() as session:
-            tag = session.scalar(mine.where(Posted.id <= self.last_old_mail).order_by(Posted.id.desc()))
-        return self.send(who, text, to=False, headers=[f"References: <{tag}@{JUDGE.partition('@')[2]}>"])
+            mail = session.scalar(mine.where(Posted.id <= self.last_old_mail).order_by(Posted.id.desc()))
+        answered = f"<{mail.tag}@{JUDGE.partition('@')[2]}>" if mail.tag else message_id(mail, JUDGE)
+        return self.send(who, text, to=False, headers=[f"References: {answered}"])
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from gm.rules.board import Board
 from gm.rules.orders import Move
 from gm.rules.phase import Phase, Step
 from gm.rules.units import Kind, Unit
-from gm.store import codec, games, post, rounds, seats, stored_names
+from gm.store import codec, games, post, questions, rounds, seats, stored_names
 from gm.store.columns import Base, Coded
 from gm.store.stored_names import ENUMS, RECORDS
 from tests.club import BOARD
@@ -24,6 +24,10 @@ COLUMNS = {
     "rounds.opening": rounds.Opening,
     "seats.role": seats.Role,
     "inbox.state, outbox.state": post.State,
+    "inbox.reason": post.Reason,
+    "questions.kind": questions.Asks,
+    "rounds.blocking": rounds.Blocking,
+    "seats.readiness": seats.Readiness,
     "outbox.rank": post.Rank,
     "outbox.blame": post.Blame,
 }

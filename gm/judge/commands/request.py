@@ -4,15 +4,19 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from gm.game.receipt import Receipt
+from gm.game.take_orders import Sent
 from gm.judge.disclosure import Disclosure
 from gm.judge.match import Match
 from gm.judge.post.game_card import card_of
+from gm.judge.post.intended_phase import Intended, orders_sent
+from gm.letters.letter import Letter
 from gm.mail.mime.addresses import read_address
 from gm.notation.names import read_power
 from gm.reports.map.scene import Scene
-from gm.rules.phase import Phase
 from gm.rules.units import Power
 from gm.store.games import Press
+from gm.store.questions import Asks, Question
+from gm.store.rounds import Filing
 from gm.store.seats import Seat
 
 MOST_COMMANDS = 30
@@ -30,12 +34,7 @@ class Request:
     arrived: datetime
     letter_id: int | None = None
     message_id: str | None = None
-    meant_for: Phase | None = None
-    """The phase that the letter was written for, if that is not the one now open."""
-    overtaken: Phase | None = None
-    """The same for a master's commands, which may answer older mail."""
-    before_split: bool = False
-    """It was written for combined retreats, which the GM has since separated."""
+    intended: Intended = field(default_factory=Intended)
     edit_refused: bool = False
     """The letter's EDIT was refused, so its PROCESS must not run."""
     unproved: bool = False
@@ -45,10 +44,10 @@ class Request:
     answers: list[str] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
     receipt: Receipt | None = None
-    offer: str | None = None
-    """The token of the orders that the receipt offers."""
-    withheld: str | None = None
-    """The token of the words that a YES to the reply would send to a GM who plays."""
+    question: Question | None = None
+    """The one that a YES or NO to the reply answers."""
+    withheld: list[str] = field(default_factory=list)
+    """The tokens of its press for a GM who plays."""
     doubtful_press: bool = False
     """Press went that holds an order of the writer's, was altered, or has nobody to read it."""
     scene: Scene | None = None
@@ -74,18 +73,48 @@ class Request:
         return self.seat is None or self.match.is_master(self.seat.address)
 
     @property
+    def offers_orders(self) -> bool:
+        return self.question is not None and self.question.kind == Asks.THESE_ORDERS
+
+    @property
     def bears_on_orders(self) -> bool:
         """Whether the letter changed an order, tried to, or may have meant to."""
-        receipt = self.receipt
-        return receipt is not None and bool(
-            receipt.changed or receipt.problems or receipt.refused or receipt.doubts
-        )
+        return self.receipt is not None and self.receipt.has_news
 
     def token(self) -> str:
         """Makes a token. A letter that is run again after a restore makes the same ones."""
         self.tokens += 1
         office = self.match.office
         return office.derive("letter", self.digest, self.tokens) if self.digest else office.token()
+
+    def orders_in(self, letter: Letter) -> Sent:
+        return orders_sent(self.match, self.power, letter, self.arrived, self.intended)
+
+    def file(self, filing: Filing) -> None:
+        """Puts orders on file in the open round. Unless they name another letter, they are this one's."""
+        if filing.letter_id is None:
+            filing.arrived, filing.letter_id = self.arrived, self.letter_id
+        self.match.add_filing(filing)
+
+    def refile(self, filing: Filing) -> None:
+        """Files orders that the letter does not spell out, as after YES or UNDO, and begins its receipt."""
+        before = self.match.filed(filing.power)
+        self.file(filing)
+        view, filed = self.match.view(filing.power), self.match.filed(filing.power)
+        self.add_to_receipt(Receipt(view, filed, changed=True, before=before))
+
+    def add_to_receipt(self, receipt: Receipt) -> None:
+        """Makes a receipt the reply's, as changing whatever an earlier part of the letter changed."""
+        if self.receipt and self.receipt.changed:
+            receipt = replace(receipt, changed=True, before=self.receipt.before)
+        self.receipt = receipt
+
+    def ask(self, kind: Asks, token: str | None = None, **details: object) -> Question:
+        """Opens a question to the sender's seat about this letter."""
+        about = {"seat_id": self.own_seat().id, "letter_id": self.letter_id}
+        question = Question(token=token or self.token(), kind=kind, **about, **details)
+        self.match.session.add(question)
+        return question
 
     def new_press(self, author: str, to: tuple[str, ...], text: str, grey: bool = False) -> Press:
         """Makes press from this letter. It has no subject yet, and is not stored."""
@@ -139,8 +168,8 @@ class Request:
         """Refuses a command that was written for another phase, or for one whose orders the GM has closed."""
         if self.match.under_way and self.match.round.orders_closed:
             raise self.refusal("answers/orders.closed")
-        if self.meant_for:
-            raise self.refusal("answers/refusals.other_phase", phase=str(self.meant_for))
+        if self.intended.other_phase:
+            raise self.refusal("answers/refusals.other_phase", phase=str(self.intended.other_phase))
 
     def power_named(self, text: str) -> Power:
         power = read_power(text, self.match.board)

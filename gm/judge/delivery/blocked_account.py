@@ -5,7 +5,7 @@ their own mail. So watchers do not count, nor does one seat's word.
 """
 
 from gm.store.post import Blame, Posted, State
-from gm.store.rounds import Round
+from gm.store.rounds import Blocking, Round
 from gm.store.seats import Role
 
 LatestMail = dict[Posted, str]
@@ -53,7 +53,7 @@ def _block_goes_on(current: Round, mails: LatestMail) -> bool:
 
     It may lift for a few mails at a time. It is over when each has gone, or has failed after the rest.
     """
-    if current.blocked is None:
+    if current.blocking == Blocking.NEVER:
         return False
     failing = [mail for mail in mails if mail.is_failing]
     if sum(mail.blame != Blame.RECIPIENT for mail in failing) > 1:

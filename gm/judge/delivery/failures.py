@@ -13,7 +13,7 @@ from gm.judge.office import Office
 from gm.judge.play.schedule import phase_length, reschedule
 from gm.judge.post.outbox import tell_masters
 from gm.store.post import Blame, Posted, State
-from gm.store.rounds import Round
+from gm.store.rounds import Blocking, Round
 from gm.store.seats import TAKING_PART, Role, Seat
 
 log = logging.getLogger(__name__)
@@ -26,7 +26,7 @@ _WITHOUT_TEXT = (defer(Posted.body), defer(Posted.draft), defer(Posted.scene))
 _BLOCKED = (
     select(Posted)
     .join(Round)
-    .where(Posted.state == State.WAITING, Posted.attempts > 0, Round.blocked.is_(True))
+    .where(Posted.state == State.WAITING, Posted.attempts > 0, Round.blocking == Blocking.NOW)
 )
 
 
@@ -102,7 +102,7 @@ def _latest_mail(session: Session, *which: ColumnElement[bool]) -> LatestMail:
 
 def _hold_clock(match: Match, current: Round, mails: list[Posted]) -> None:
     """Holds the clock, and offers again the mail that failed lately by no fault of its recipient."""
-    session, is_first = match.session, current.blocked is None
+    session, is_first = match.session, current.blocking == Blocking.NEVER
     current.block(anyone_told=any(each.state == State.SENT for each in mails))
     reschedule(match, match.now)
     lost = select(Posted).where(

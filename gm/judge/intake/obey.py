@@ -2,37 +2,29 @@
 
 from dataclasses import replace
 
-from gm.judge.commands.everyday import answer_everyday, pass_on_requests
-from gm.judge.commands.intended_phase import note_intended_phase
-from gm.judge.commands.orders import take_orders
+from gm.judge.commands.everyday import answer_everyday, pass_on_requests, players_extend, words_are_alone
+from gm.judge.commands.orders import obey_orders
 from gm.judge.commands.player import standings
 from gm.judge.commands.player.press.replies import answer_press
-from gm.judge.commands.player.to_gm import answer_about_withheld
 from gm.judge.commands.registry import run_command
 from gm.judge.commands.request import MOST_COMMANDS, Refused, Request
 from gm.judge.intake.reply import reply
 from gm.judge.match import Match
 from gm.judge.play.after_change import settle
 from gm.judge.play.vacancies import give_back, vacancies
+from gm.judge.post.intended_phase import has_order, intended_by
 from gm.judge.post.opened_letter import OpenedLetter
+from gm.judge.questions.table import IN_A_RECEIPT
 from gm.judge.senders.identify import signed_on
 from gm.judge.senders.passwords import is_password
-from gm.letters.assent import answer_to_offer, declines
-from gm.letters.blocks import is_plain_edit
-from gm.letters.commands import secret_in
+from gm.letters.everyday.meanings import Want
 from gm.letters.letter import Letter
+from gm.letters.settling import orders_among
 from gm.letters.verbs import Command, Trait, Verb
 from gm.mail.sender_proof import Verdict
-from gm.notation.reader import OrderText, has_orders, has_real_orders
 from gm.notation.words.typography import plain_letters
+from gm.store.questions import Question
 from gm.store.seats import Role, Seat
-
-_MOST_LINES = 200
-
-
-def asks_anything(match: Match, seat: Seat, letter: OpenedLetter) -> bool:
-    """Whether a letter holds any command or order."""
-    return bool(letter.content.commands) or has_orders(letter.content.orders, match.view(seat.plays))
 
 
 def obey(
@@ -49,7 +41,7 @@ def obey(
     `confirmed` says that it was held and its seat said yes; `cut`, that part of a newcomer's was left out.
     `kept_address` is the other address that it came from, if the seat has told us to keep that.
     """
-    message, tag, content = letter.message, letter.tag, letter.content
+    message, tag = letter.message, letter.tag
     # A password shows nothing about the address if the letter that set it was not proved either.
     vouched = confirmed or message.verdict is Verdict.PASS or (tag is not None and tag.key == seat.key)
     request = Request(
@@ -61,33 +53,38 @@ def obey(
         unproved=not vouched,
         digest=letter.digest,
     )
-    if seat.role == Role.DROPPED and _wants_to_play(match, seat, content) and give_back(match, seat):
+    if seat.role == Role.DROPPED and _wants_to_play(match, seat, letter) and give_back(match, seat):
         request.say("answers/seats.back")
-        content = replace(content, commands=[each for each in content.commands if not _joins(match, each)])
+        joins = [each for each in letter.content.commands if _joins(match, each)]
+        letter = replace(letter, content=letter.content.without(joins))
     if kept_address:
         request.say("answers/account.address_kept", address=kept_address)
-    note_intended_phase(request, tag, content)
+    content, request.intended = letter.content, intended_by(match, seat.plays, letter)
     _note_sign_of_life(request, seat, content)
     if cut:
         request.refusals.append(request.words("answers/letters.enter_first"))
     try:
         _check_whole(request, letter)
-        if tag and tag.press and content.press_reply:
-            content = _with(content, answer_press(request, tag.press, content.press_reply))
+        if content.reply:
+            answer_press(request, tag.press if tag else None, content, content.reply)
     except Refused as refusal:
         request.refusals.append(f"! {refusal}")
         if seat.power and not seat.takes_part:
             _answer_former_player(request, content)
     else:
         _mention_unread(request, letter)
-        _carry_out(request, content, tag.confirms if tag else None)
+        question = match.session.get(Question, tag.confirms) if tag and tag.confirms else None
+        if question and question.seat_id == seat.id and question.kind in IN_A_RECEIPT:
+            IN_A_RECEIPT[question.kind](request, question, content.answer)
+        _take_orders_and_words(request, content)
+        _run_commands(request, content)
     reply(request, letter)
     settle(match, match.now if letter.delayed else letter.arrived, letter.number)
 
 
 def _answer_former_player(request: Request, letter: Letter) -> None:
     """Does the little that needs no seat: passing a request on to the GM, and the standings."""
-    pass_on_requests(request, letter)
+    pass_on_requests(request, letter.sentences(alone=False))
     if command := letter.first(Verb.STANDINGS):
         try:
             standings.show(request, command)
@@ -95,20 +92,11 @@ def _answer_former_player(request: Request, letter: Letter) -> None:
             request.answers.append(str(refusal))
 
 
-def _with(letter: Letter, more: Letter | None) -> Letter:
-    if more is None:
-        return letter
-    return replace(letter, commands=more.commands + letter.commands, mistyped=more.mistyped + letter.mistyped)
-
-
-def _wants_to_play(match: Match, seat: Seat, letter: Letter) -> bool:
-    if letter.first(Verb.RESIGN, Verb.OBSERVE):
+def _wants_to_play(match: Match, seat: Seat, letter: OpenedLetter) -> bool:
+    content = letter.content
+    if content.first(Verb.RESIGN, Verb.OBSERVE):
         return False
-    return (
-        bool(letter.commands)
-        or not declines(letter.text)
-        or has_real_orders(letter.orders, match.view(seat.power))
-    )
+    return bool(content.commands) or not content.answer.declines or has_order(match, seat.power, letter)
 
 
 def _joins(match: Match, command: Command) -> bool:
@@ -175,44 +163,35 @@ def _mention_unread(request: Request, letter: OpenedLetter) -> None:
     if message.forwarded:
         request.refusals.append(request.words("answers/letters.forwarded"))
     if request.power and request.match.under_way and message.passed_over:
-        view = request.match.view(request.power)
-        lines = [line.strip() for line in message.passed_over.splitlines()[:_MOST_LINES]]
-        if orders := [
-            line[:200] for line in lines if not secret_in(line) and has_real_orders(OrderText(line), view)
-        ]:
-            request.refusals.append(request.words("answers/letters.passed_over", lines=orders[:40]))
-    has_words = message.text.strip() or letter.content.commands or letter.content.text
-    if not (has_words or message.unread or message.forwarded):
+        orders = orders_among(message.passed_over, request.match.view(request.power))
+        if lines := [line[:200] for line in orders[:40]]:
+            request.refusals.append(request.words("answers/letters.passed_over", lines=lines))
+    if letter.content.is_empty and not (message.unread or message.forwarded):
         request.say("answers/letters.empty")
 
 
-def _as_a_players(letter: Letter) -> Letter:
-    """Gives a player's orders back the words that were taken for a GM's: "EDIT: A Par - Pic", or a reason."""
-    edits = [each for each in letter.commands if each.verb is Verb.EDIT and not is_plain_edit(each)]
-    lines = [each.body for each in letter.commands if each.verb is Verb.EXTEND and each.body]
-    lines += (f"{each.argument}\n{each.body}" for each in edits)
-    if not lines:
-        return letter
-    return replace(
-        letter, lines=letter.lines + lines, commands=[each for each in letter.commands if each not in edits]
-    )
-
-
-def _carry_out(request: Request, letter: Letter, offer: str | None) -> None:
-    """Takes the orders first and the commands last, so that READY or PROCESS may stand anywhere."""
-    letter = letter if request.is_master else _as_a_players(letter)
-    extend = None if request.is_master else letter.first(Verb.EXTEND)
-    agreed = answer_to_offer(letter.text) if offer else None
-    if offer and agreed is not None and answer_about_withheld(request, offer, agreed):
-        request.topic = request.words("answers/everyday.topic", kind="passed_on" if agreed else "answered")
+def _take_orders_and_words(request: Request, letter: Letter) -> None:
+    """Files the orders, and answers the writer's own words. A mere question gets no list of orders."""
+    alone = words_are_alone(request, letter)
+    sentences = letter.sentences(alone)
+    answered = [each for each in sentences if each.want is not Want.CHATTER]
     try:
-        take_orders(request, letter, offer)
+        receipt = obey_orders(request, letter, answered)
     except Refused as refusal:
+        receipt = None
         request.refusals.append(f"! {refusal}")
-    answer_everyday(request, letter)
+    is_request = answered or players_extend(request, letter)
+    if receipt and (receipt.has_news or receipt.notes or request.topics or request.receipt or not is_request):
+        request.add_to_receipt(receipt)
+    answer_everyday(request, letter, sentences, alone)
+
+
+def _run_commands(request: Request, letter: Letter) -> None:
+    """Runs the commands. They come after the orders, so that READY or PROCESS may stand anywhere."""
     refused: dict[str, list[str]] = {}
     for command in letter.commands:
-        if (extend and command.verb is Verb.EXTEND) or Trait.WITH_ORDERS in command.verb.definition.traits:
+        is_request = command.verb is Verb.EXTEND and not request.is_master
+        if is_request or Trait.WITH_ORDERS in command.verb.definition.traits:
             continue
         try:
             run_command(request, command)

@@ -29,7 +29,7 @@ def _is_only_press(request: Request) -> bool:
 def _goes_without_receipt(request: Request, letter: OpenedLetter) -> bool:
     """Whether the letter was press that went as written, in a game that confirms only the first such."""
     seat = request.own_seat()
-    as_written = letter.safe_text.splitlines() == letter.message.text.splitlines() and not letter.content.text
+    as_written = not (letter.content.has_password or letter.content.orders.text)
     if (
         request.match.options.press_receipts == "always"
         or request.doubtful_press
@@ -78,10 +78,10 @@ def _write(request: Request, seat: Seat) -> None:
             is_reply=True,
             in_reply_to=request.message_id,
             rank=_rank(request),
-            confirms=request.offer or request.withheld,
+            confirms=request.question.token if request.question else None,
         ),
         problems=problems,
-        question=request.offer is not None,
+        question=request.offers_orders,
         missing=receipt is not None and not is_complete(receipt.filed, receipt.view),
         changed=bool(receipt and receipt.changed),
         topics=list(dict.fromkeys(map(str, request.topics))),

@@ -1,7 +1,6 @@
 """Stops answering an auto-responder that does not say it is one, before it has spent everyone's mail."""
 
 import hashlib
-import re
 from datetime import timedelta
 from itertools import takewhile
 
@@ -9,18 +8,17 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gm.judge.office import Office
+from gm.judge.post.intended_phase import has_order
 from gm.judge.post.opened_letter import OpenedLetter
 from gm.judge.post.outbox import Extras, post, post_to, tell_masters_of_judge
 from gm.judge.senders.identify import Identity
-from gm.letters.assent import assent
-from gm.notation.reader import has_real_orders
-from gm.store.post import Rank, Received, State
+from gm.letters.answers import Strictness
+from gm.store.post import Rank, Reason, Received, State
 
-UNANSWERED = "not answered, since its sender seems to be a robot"
 # The letter that is stopped. People do answer press with "OK" again and again, and talk for hours.
 _SAME_TEXT, _SAME_FEW_WORDS, _IDLE_IN_A_DAY, _PRESS_IN_A_DAY = 3, 15, 11, 41
 _FEW_WORDS = 25
-_WORDS_BESIDE_A_QUESTION, _SHORT_QUESTION = 6, 30
+_WORDS_BESIDE_A_QUESTION = 6
 _DAY, _WEEK, _MONTH = (timedelta(days=days) for days in (1, 7, 30))
 _PRESS = "press "
 
@@ -32,27 +30,20 @@ def has_business(letter: OpenedLetter, who: Identity) -> bool:
         return False
     content = letter.content
     # An auto-responder's many words may have a line such as "Help" among them.
-    only_asks = content.only_asks and len(content.text.split()) > _WORDS_BESIDE_A_QUESTION
+    only_asks = content.only_asks and content.prose_length > _WORDS_BESIDE_A_QUESTION
     if content.commands and not only_asks:
         return True
-    if letter.tag and letter.tag.confirms and assent(letter.message.text, needs_yes=True) is not None:
+    if letter.tag and letter.tag.confirms and content.answer.yes_or_no(Strictness.YES):
         return True
-    return has_real_orders(letter.content.orders, match.view(seat.power))
+    return has_order(match, seat.power, letter)
 
 
 def idle_text(letter: OpenedLetter) -> str:
     """Hashes the words of a letter that has nothing to act on. Robots vary only dates and numbers."""
     message = letter.message
-    words = " ".join(re.findall(r"[^\W\d]+", letter.safe_text.lower()))
-    words += str((message.unread, message.forwarded, message.refusal, letter.oversize))
+    words = letter.content.gist + str((message.unread, message.forwarded, message.refusal, letter.oversize))
     digest = hashlib.sha256(words.encode(errors="replace")).hexdigest()[:16]
-    return _PRESS + digest if _is_conversation(letter) else digest
-
-
-def _is_conversation(letter: OpenedLetter) -> bool:
-    """Whether a letter answers press, or is a short question. People send many of those in a day."""
-    text = letter.safe_text
-    return letter.content.press_reply is not None or ("?" in text and len(text.split()) <= _SHORT_QUESTION)
+    return _PRESS + digest if letter.content.is_conversation else digest
 
 
 def stop_if_robot(office: Office, session: Session, letter: OpenedLetter, who: Identity) -> bool:
@@ -69,9 +60,9 @@ def stop_if_robot(office: Office, session: Session, letter: OpenedLetter, who: I
         letter, [each.idle_text or "" for each in run], [each.idle_text or "" for each in today]
     ):
         return False
-    if all(each.note != UNANSWERED for each in today):
+    if all(each.reason != Reason.ROBOT for each in today):
         _tell_sender(office, session, letter, who)
-    reported = mine.where(Received.note == UNANSWERED, Received.handled > now - _MONTH)
+    reported = mine.where(Received.reason == Reason.ROBOT, Received.handled > now - _MONTH)
     if session.scalar(reported.limit(1)) is None:
         tell_masters_of_judge(office, session, "master/notices.robot", address=sender, number=letter.number)
     return True
@@ -82,12 +73,14 @@ def _is_too_many(letter: OpenedLetter, run: list[str], today: list[str]) -> bool
     words = idle_text(letter).removeprefix(_PRESS)
     press = sum(each.startswith(_PRESS) for each in today)
     idle = len(today) - press
-    if letter.content.press_reply is None:
+    if letter.content.reply is None:
         same = sum(each.removeprefix(_PRESS) == words for each in run)
-        too_many = press + 1 >= _PRESS_IN_A_DAY if _is_conversation(letter) else idle + 1 >= _IDLE_IN_A_DAY
+        too_many = (
+            press + 1 >= _PRESS_IN_A_DAY if letter.content.is_conversation else idle + 1 >= _IDLE_IN_A_DAY
+        )
         return same + 1 >= _SAME_TEXT or too_many
     same = sum(each.removeprefix(_PRESS) == words for each in today)
-    may_be_person = len(letter.safe_text.strip()) < _FEW_WORDS and words not in today
+    may_be_person = len(letter.content.shown.strip()) < _FEW_WORDS and words not in today
     limit = _SAME_FEW_WORDS if may_be_person else _SAME_TEXT
     return same + 1 >= limit or press + 1 >= _PRESS_IN_A_DAY or idle >= _IDLE_IN_A_DAY
 
@@ -100,7 +93,7 @@ def _tell_sender(office: Office, session: Session, letter: OpenedLetter, who: Id
             who.seat,
             "notices/letters.unanswered",
             extras,
-            press=letter.content.press_reply is not None,
+            press=letter.content.reply is not None,
         )
     else:
         post_to(

@@ -1,33 +1,33 @@
 """Decides what becomes of a letter. The rules are tried from top to bottom, and the first that fits wins."""
 
 import logging
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, replace
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from gm.judge.delivery.bounces import note_bounce
-from gm.judge.intake.address_change import complete_move, moving_seat
 from gm.judge.intake.lost_mail import answers_a_lost_seat, check_letter, must_keep
-from gm.judge.intake.negotiation import hold_negotiation, may_be_negotiation
-from gm.judge.intake.new_game import confirm_creation, create_or_ask
-from gm.judge.intake.obey import asks_anything, obey
-from gm.judge.intake.robots import UNANSWERED, has_business, idle_text, stop_if_robot
+from gm.judge.intake.obey import obey
+from gm.judge.intake.robots import has_business, idle_text, stop_if_robot
 from gm.judge.intake.strangers import answer_stranger, with_wish_to_join
-from gm.judge.intake.unproved import confirm, held_letter, hold, hold_from_other_address
-from gm.judge.intake.which_game import game_chosen, letters_awaiting, obey_in_game
 from gm.judge.match import JUDGE, Match
 from gm.judge.office import Office
 from gm.judge.post.fetch import read_to
 from gm.judge.post.inbox_queue import call_forward, turn_of
 from gm.judge.post.opened_letter import OpenedLetter
 from gm.judge.post.outbox import Extras, post, tell_masters_of_judge
+from gm.judge.questions import held_letter, negotiation, new_game
+from gm.judge.questions.answered import Answered, questions_answered
+from gm.judge.questions.table import ABOUT_A_HELD_LETTER, BEFORE_THE_SEAT, Handler
 from gm.judge.senders.identify import Identity, identify, seat_of
 from gm.judge.senders.passwords import raw_without_passwords
 from gm.letters.verbs import MASTER_VERBS, Verb
 from gm.mail.sender_proof import Verdict
-from gm.store.post import Received, State
+from gm.store.post import Reason, Received, State
+from gm.store.questions import Asks, Question
+from gm.store.seats import Seat
 
 log = logging.getLogger(__name__)
 
@@ -47,12 +47,21 @@ class Case:
     who: Identity
     stalled: Container[int] = ()
     """The games in which an earlier letter or deadline waits for the computer's orders."""
+    question: Question | None = None
+    """The open one that it answers."""
+
+    def know(self, who: Identity) -> None:
+        """Notes whose letter it is, and reads it as theirs."""
+        self.who = who
+        if who.match:
+            self.letter = self.letter.written_by(who.match, who.seat)
 
 
 @dataclass(frozen=True, slots=True)
 class Fate:
     state: State
     note: str = ""
+    reason: Reason | None = None
     first_game: int | None = None
     """Of a letter that must wait: the game, if any, that has something to do before it."""
 
@@ -65,7 +74,7 @@ def triage(
     fate = next(fate for rule in RULES if (fate := rule(case)))
     if fate.state is State.WAITING:
         return fate.first_game
-    received.state, received.note = fate.state, fate.note
+    received.state, received.note, received.reason = fate.state, fate.note, fate.reason
     received.sender, received.subject = letter.message.sender, letter.message.subject
     if case.who.match:
         received.game_id = case.who.match.game.id
@@ -93,13 +102,32 @@ def _ignore_our_own_mail(case: Case) -> Fate | None:
 
 
 def _find_the_game_and_seat(case: Case) -> None:
-    as_written = case.letter
     if not case.received.junk:
         case.letter = with_wish_to_join(case.office, case.session, case.letter)
-    case.who = identify(case.office, case.session, case.letter)
-    if case.who.match and case.letter is as_written:
-        case.letter = case.letter.on(case.who.match.board)
-    case.letter = replace(case.letter, tag=case.who.tag, sender=case.who.sender)
+    who = identify(case.office, case.session, case.letter)
+    case.letter = replace(case.letter, tag=who.tag, sender=who.sender)
+    case.know(who)
+
+
+def _find_the_question(case: Case) -> None:
+    """Finds the open question that the letter answers. Two kinds tell its game and its seat."""
+    office, session, letter, who = case.office, case.session, case.letter, case.who
+    question = next(reversed(questions_answered(session, letter)), None)
+    # An answer that brings no seat's key must at least not be a known forgery.
+    if question is None or (letter.tag is None and letter.message.verdict is Verdict.FAIL):
+        return
+    if question.kind == Asks.NEW_ADDRESS:
+        moving = session.get_one(Seat, question.seat_id)
+        case.know(replace(who, match=Match.numbered(office, session, moving.game_id), seat=moving))
+    elif question.kind == Asks.WHICH_GAME:
+        answer = letter.content.answer
+        named = answer.choice(question.choices, who.games)
+        match = Match.named(office, session, named) if named else who.match
+        seat = seat_of(match, letter.sender, letter.content) if match and not answer.disowns else None
+        if seat is None:
+            return
+        case.know(replace(who, match=match, seat=seat))
+    case.question = question
 
 
 def _wait_behind_what_needs_the_computer(case: Case) -> Fate | None:
@@ -138,25 +166,12 @@ def _keep_what_a_restored_game_is_behind(case: Case) -> Fate | None:
 def _set_aside_what_answers_a_lost_seat(case: Case) -> Fate | None:
     if case.who.seat or not answers_a_lost_seat(case.office, case.session, case.letter):
         return None
-    note, earlier = "it is for a game or a seat that the database does not hold", select(Received.id)
-    if not case.session.scalar(earlier.where(Received.state == State.FAILED, Received.note == note).limit(1)):
+    earlier = select(Received.id).where(Received.state == State.FAILED, Received.reason == Reason.LOST_SEAT)
+    if not case.session.scalar(earlier.limit(1)):
         tell_masters_of_judge(
             case.office, case.session, "master/notices.lost_seat", number=case.letter.number
         )
-    return Fate(State.FAILED, note)
-
-
-def _complete_a_change_of_address(case: Case) -> Fate | None:
-    letter = case.letter
-    seat = moving_seat(case.session, letter)
-    if seat is None:
-        return None
-    match = Match.numbered(case.office, case.session, seat.game_id)
-    if wait := _wait_if_due(match, case.received):
-        return wait
-    if complete_move(match, seat, letter) and asks_anything(match, seat, letter):
-        obey(match, seat, replace(letter, tag=None))
-    return Fate(State.HANDLED, "about a new address")
+    return Fate(State.FAILED, "it is for a game or a seat that the database does not hold", Reason.LOST_SEAT)
 
 
 def _ignore_a_copy(case: Case) -> Fate | None:
@@ -169,37 +184,37 @@ def _ignore_a_copy(case: Case) -> Fate | None:
     for each in copies:
         if each.state == State.HELD:
             each.state, each.note, each.seat_id = State.IGNORED, "a later copy was proved", None
+            case.session.execute(delete(Question).where(Question.letter_id == each.id))
     return None
 
 
 def _create_a_game(case: Case) -> Fate | None:
-    """Takes a master's CREATE that is in no game's thread, or the answer to our question about one."""
-    office, session, letter = case.office, case.session, case.letter
-    if letter.message.verdict is not Verdict.FAIL and confirm_creation(office, session, letter):
-        return Fate(State.HANDLED, "about a CREATE")
-    if case.who.has_key or not (office.is_master(letter.sender) and letter.content.first(Verb.CREATE)):
+    """Takes a master's CREATE that is in no game's thread, or first asks whether it is theirs."""
+    office, letter = case.office, case.letter
+    if (
+        case.question
+        or case.who.has_key
+        or not (office.is_master(letter.sender) and letter.content.first(Verb.CREATE))
+    ):
         return None
-    return Fate(*create_or_ask(office, session, case.received, letter, case.who.proved))
-
-
-def _take_the_name_of_a_game(case: Case) -> Fate | None:
-    """Takes a reply to "Which game do you mean?" that names one."""
-    who, letter = case.who, case.letter
-    waiting = letters_awaiting(case.session, letter)
-    named = game_chosen(letter.message.text, who.games) if waiting else None
-    match = Match.named(case.office, case.session, named) if named else who.match
-    seat = seat_of(match, letter.sender, letter.content) if waiting and match else None
-    if not (match and seat) or letter.message.verdict is Verdict.FAIL:
-        return None
-    case.who = replace(who, match=match, seat=seat)
-    if wait := _wait_if_due(match, case.received):
-        return wait
-    obey_in_game(match, seat, waiting, letter)
-    return Fate(State.HANDLED, f"named the game of letter {waiting[0].id}")
+    if not case.who.proved:
+        return Fate(State.REFUSED, new_game.ask(office, case.session, letter))
+    new_game.create_games(office, case.session, letter, letter)
+    return Fate(State.HANDLED, "a CREATE")
 
 
 def _wait_for_what_fell_due_before(case: Case) -> Fate | None:
-    return _wait_if_due(case.who.match, case.received) if case.who.match else None
+    match, received = case.who.match, case.received
+    if match is None or match.game.due is None or received.arrived <= match.game.due:
+        return None
+    read_by = match.game.read_by or match.game.due
+    if (read_to(match.session) or read_by) < read_by:
+        received.not_before, received.game_id = read_by, match.game.id
+    return Fate(State.WAITING, first_game=match.game.id)
+
+
+def _take_an_answer_that_needs_no_seat(case: Case) -> Fate | None:
+    return _take_answer(case, BEFORE_THE_SEAT)
 
 
 def _wait_past_the_hourly_limit(case: Case) -> Fate | None:
@@ -236,21 +251,22 @@ def _stop_answering_a_robot(case: Case) -> Fate | None:
     case.received.idle_text = idle_text(case.letter)
     if is_robot and who.seat:
         case.received.seat_id = who.seat.id
-    return Fate(State.IGNORED, UNANSWERED) if is_robot else None
+    return (
+        Fate(State.IGNORED, "not answered, since its sender seems to be a robot", Reason.ROBOT)
+        if is_robot
+        else None
+    )
 
 
 def _take_the_answer_about_a_held_letter(case: Case) -> Fate | None:
-    if case.who.match and (held := held_letter(case.who.match, case.letter)):
-        confirm(case.who.match, held, case.letter)
-        return Fate(State.HANDLED, f"about letter {held.id}")
-    return None
+    return _take_answer(case, ABOUT_A_HELD_LETTER)
 
 
 def _ask_about_a_letter_that_a_rival_got(case: Case) -> Fate | None:
     match, seat = case.who.match, case.who.seat
-    if not (match and seat and case.who.proved and may_be_negotiation(match, seat, case.letter)):
+    if not (match and seat and case.who.proved and negotiation.is_possible(match, seat, case.letter)):
         return None
-    return Fate(State.HELD, hold_negotiation(match, seat, case.received, case.letter))
+    return Fate(State.HELD, negotiation.ask(match, seat, case.received, case.letter))
 
 
 def _obey_a_seat_that_is_proved(case: Case) -> Fate | None:
@@ -262,25 +278,17 @@ def _obey_a_seat_that_is_proved(case: Case) -> Fate | None:
     return Fate(State.HANDLED, seat.power or seat.role)
 
 
-def _hold_a_key_from_another_address(case: Case) -> Fate | None:
-    match, seat = case.who.match, case.who.seat
-    if not (match and seat and case.who.has_key and case.letter.sender != seat.address):
-        return None
-    _note_if_idle(case)
-    return Fate(State.HELD, hold_from_other_address(match, seat, case.received, case.letter))
-
-
 def _hold_a_letter_in_a_seats_name(case: Case) -> Fate | None:
     match, seat = case.who.match, case.who.seat
     if not (match and seat):
         return None
     _note_if_idle(case)
-    return Fate(State.HELD, hold(match, seat, case.received, case.letter))
+    return Fate(State.HELD, held_letter.ask(match, seat, case.received, case.letter))
 
 
 def _ignore_spam(case: Case) -> Fate | None:
     is_spam = case.received.junk and not case.who.games and not case.letter.content.commands
-    return Fate(State.IGNORED, "spam") if is_spam else None
+    return Fate(State.IGNORED, "spam", Reason.SPAM) if is_spam else None
 
 
 def _answer_a_stranger(case: Case) -> Fate:
@@ -295,18 +303,17 @@ RULES: tuple[Callable[[Case], Fate | None], ...] = (
     _ignore_automatic_mail,
     _ignore_an_unusable_sender,
     _keep_what_a_restored_game_is_behind,
-    _complete_a_change_of_address,
     _ignore_a_copy,
+    _find_the_question,
     _create_a_game,
-    _take_the_name_of_a_game,
     _wait_for_what_fell_due_before,
+    _take_an_answer_that_needs_no_seat,
     _wait_past_the_hourly_limit,
     _let_earlier_letters_go_before_process,
     _stop_answering_a_robot,
     _ask_about_a_letter_that_a_rival_got,
     _take_the_answer_about_a_held_letter,
     _obey_a_seat_that_is_proved,
-    _hold_a_key_from_another_address,
     _hold_a_letter_in_a_seats_name,
     _set_aside_what_answers_a_lost_seat,
     _ignore_spam,
@@ -318,10 +325,7 @@ def _note_if_idle(case: Case) -> None:
     """Marks a letter about to be held that is mere talk, so that it is not taken for the seat's orders."""
     message = case.letter.message
     if not (
-        has_business(case.letter, case.who)
-        or message.unread
-        or message.refusal
-        or case.letter.content.press_reply
+        has_business(case.letter, case.who) or message.unread or message.refusal or case.letter.content.reply
     ):
         case.received.idle_text = idle_text(case.letter)
 
@@ -332,11 +336,16 @@ def _is_masters(case: Case) -> bool:
     return bool(match and match.is_master(letter.sender) and letter.content.first(*MASTER_VERBS))
 
 
-def _wait_if_due(match: Match, received: Received) -> Fate | None:
-    due = match.game.due
-    if due is None or received.arrived <= due:
+def _take_answer(case: Case, handlers: Mapping[str, Handler]) -> Fate | None:
+    """Gives the letter to its question's handler, if it is one of these, and obeys what it releases."""
+    question, match = case.question, case.who.match
+    if question is None or question.kind not in handlers:
         return None
-    read_by = match.game.read_by or due
-    if (read_to(match.session) or read_by) < read_by:
-        received.not_before, received.game_id = read_by, match.game.id
-    return Fate(State.WAITING, first_game=match.game.id)
+    seat = case.session.get_one(Seat, question.seat_id) if question.seat_id else case.who.seat
+    if seat and question.seat_id and (match is None or match.game.id != seat.game_id):
+        return None
+    note = f"answers about letter {question.letter_id}" if question.letter_id else "answers a question"
+    answered = Answered(case.office, case.session, question, case.letter, match, seat)
+    for each in handlers[question.kind](answered):
+        obey(*answered.table, each.letter, confirmed=each.confirmed, kept_address=each.kept_address)
+    return Fate(State.HANDLED, note)

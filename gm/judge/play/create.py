@@ -18,6 +18,7 @@ from gm.judge.play.rounds import open_round
 from gm.judge.play.welcome import welcome
 from gm.judge.post.outbox import notify
 from gm.judge.post.recipients import gather_audience
+from gm.letters.answers import GAME_NAME
 from gm.mail.mime.addresses import read_address, read_name
 from gm.notation.names import read_power
 from gm.rules.board import Board
@@ -28,7 +29,6 @@ from gm.store.seats import Role
 
 MOST_LISTED, FEWEST_PLAYERS = 30, 2
 NO_POWER = ("", "?", "-", "any", "random", "none", "n/a", "no preference")
-NAME = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9_-]{0,38}[A-Za-z0-9])?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +87,7 @@ def create_game(
 
     `setup` may give the new game another first position, and a history.
     """
-    if not NAME.fullmatch(name):
+    if not GAME_NAME.fullmatch(name):
         raise UserError(
             f"{name!r} cannot name a game. Use up to 40 letters and digits, with - or _ between them."
         )

@@ -10,6 +10,7 @@ from gm.judge.play.schedule import choosers, phase_length
 from gm.mail.mime.addresses import same_mailbox
 from gm.rules.units import Power
 from gm.store.post import Posted, Received, State
+from gm.store.questions import Question
 from gm.store.seats import Seat
 
 _LONGEST_WAIT = timedelta(days=1)
@@ -89,7 +90,8 @@ def awaited_answers(match: Match, after: datetime, only_if_asked_late: bool) -> 
 
 def _asked(match: Match, letter: Received) -> datetime | None:
     """Returns when the question about a letter left, which is now at the earliest if it has yet to."""
-    about = select(Posted).where(Posted.seat_id == letter.seat_id, Posted.tag.endswith(f".c{letter.token}"))
+    token = match.session.scalar(select(Question.token).where(Question.letter_id == letter.id))
+    about = select(Posted).where(Posted.seat_id == letter.seat_id, Posted.tag.endswith(f".c{token}"))
     question = match.session.scalar(about.order_by(Posted.id).limit(1))
     if question is None:
         return None

@@ -50,7 +50,7 @@ def choosers(match: Match) -> dict[Power, Seat]:
 def has_sent(match: Match, power: Power, seat: Seat) -> bool:
     """Whether a player has ordered for this round. READY without orders is a choice to hold."""
     return (
-        bool(seat.ready)
+        seat.ready
         or power in match.round.sent_before_edit
         or any(phase in match.course.phases for phase in match.filed(power))
     )
@@ -103,10 +103,10 @@ def _may_run_early(match: Match) -> bool:
         return False
     if graced:
         late = [seat for seat in match.players if seat.power in graced]
-        return not missing(match) and all(seat.ready is not False for seat in late)
+        return not missing(match) and not any(seat.waits for seat in late)
     seats = {seat.power: seat for seat in match.players}
     position = match.course.position
-    if any(seat.ready is False and not position.is_out(power or "") for power, seat in seats.items()):
+    if any(seat.waits and not position.is_out(power or "") for power, seat in seats.items()):
         return False
     needs_word = options.early == "ready" and match.phase.stage is Stage.MOVEMENT
     anyone = False

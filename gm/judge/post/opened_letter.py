@@ -5,15 +5,29 @@ import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
+
+from gm.judge.match import Match, options_of
 from gm.judge.office import Office
+from gm.judge.post.press_threads import answering_as, press_of
 from gm.judge.post.reply_tags import Tag, tag_in
-from gm.letters.commands import read_command, without_passwords
+from gm.letters.joining import with_joining
 from gm.letters.letter import Letter
-from gm.letters.split import split_letter, split_press_reply
-from gm.letters.verbs import Trait
+from gm.letters.reader import read_letter
+from gm.letters.setting import Answering, Setting
+from gm.letters.verbs import Command
 from gm.mail.incoming import Incoming, read_message
-from gm.rules.board import Board, load_board
+from gm.rules.board import load_board
+from gm.store.games import GM, Game
 from gm.store.post import Received
+from gm.store.seats import Seat
+
+_KEYED = (
+    select(Seat.power, Seat.address, Game.masters, Game.settings)
+    .join_from(Seat, Game)
+    .where(Seat.key == bindparam("key"))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +46,8 @@ class OpenedLetter:
     """Its From address, or the address of the seat for which that stands. Empty if there is none."""
     tag: Tag | None
     content: Letter
-    safe_text: str
-    """Its new text, without any password."""
+    joining: tuple[Command, ...] = ()
+    """The commands that its wish to join a game stands for."""
 
     @property
     def fingerprint(self) -> str:
@@ -41,18 +55,30 @@ class OpenedLetter:
         if self.message.message_id is None:
             return hashlib.sha256(self.raw).hexdigest()
         # With a password in it, the hash would be a cheap way to try guesses.
-        words = (self.message.sender or "", self.message.message_id, self.safe_text)
+        words = (self.message.sender or "", self.message.message_id, self.content.shown)
         return hashlib.sha256("\n".join(words).encode(errors="replace")).hexdigest()
 
-    def on(self, board: Board) -> "OpenedLetter":
-        """Returns the letter as it reads on its game's board. It is first read on the standard one."""
-        if board is self.content.board:
+    def joins(self, *commands: Command) -> "OpenedLetter":
+        return replace(self, content=with_joining(self.content, commands), joining=commands)
+
+    def written_by(self, match: Match, seat: Seat | None) -> "OpenedLetter":
+        """Returns the letter as it reads from this seat. With the seat's key, it has been read so already."""
+        answering, is_master = self.content.setting.answering, match.is_master(seat.address if seat else None)
+        original = press_of(match, self.tag.press) if is_master and self.tag and self.tag.press else None
+        if seat and original and GM in original.to and answering_as(match, seat, original) == GM:
+            answering = Answering.QUESTION_FOR_GM
+        setting = Setting(match.board, seat.power if seat else None, is_master, answering)
+        if setting == self.content.setting:
             return self
-        return replace(self, content=_content(self.message, self.tag, board))
+        letter = replace(self, content=_read(self.message, setting))
+        return letter.joins(*self.joining) if self.joining else letter
 
 
-def open_letter(office: Office, received: Received) -> OpenedLetter:
-    """Reads a stored letter: its MIME, its tag and its commands. It changes nothing, and needs no lock."""
+def open_letter(office: Office, received: Received, session: Session) -> OpenedLetter:
+    """Reads a stored letter as written by the seat whose key it has. It changes nothing, and needs no lock.
+
+    One without a key gets a first look on the standard board, which is enough to find its seat.
+    """
     judge = office.config.judge
     as_it_came = read_message(received.raw, office.config.limits.mime, judge.trusted_results)
     message = as_it_came.if_personal or as_it_came
@@ -68,8 +94,7 @@ def open_letter(office: Office, received: Received) -> OpenedLetter:
         looks_automatic=as_it_came.sign if as_it_came.if_personal else "",
         sender=message.sender or "",
         tag=tag,
-        content=_content(message, tag, load_board()),
-        safe_text=without_passwords(message.text),
+        content=_read(message, _likely_setting(office, session, tag)),
     )
 
 
@@ -78,13 +103,16 @@ def read_header(raw: bytes) -> Incoming:
     return read_message(re.split(rb"\r?\n\r?\n", raw, maxsplit=1)[0] + b"\r\n\r\n")
 
 
-def _content(message: Incoming, tag: Tag | None, board: Board) -> Letter:
-    if tag and tag.press:
-        return split_press_reply(message.text, board)
-    letter, command = split_letter(message.text, board), read_command(message.subject)
-    if command and Trait.IN_SUBJECT in command.verb.definition.traits and not letter.first(command.verb):
-        return replace(letter, commands=[command, *letter.commands])
-    is_question = message.subject.endswith("?") and ":" not in message.subject
-    if is_question and not message.text.strip() and not message.unread:
-        return Letter(lines=[re.sub(r"\[.*?\]", "", message.subject)], board=board)
-    return letter
+def _likely_setting(office: Office, session: Session, tag: Tag | None) -> Setting:
+    answering = Answering.PRESS if tag and tag.press else Answering.JUDGE
+    seat = session.connection().execute(_KEYED, {"key": tag.key}).first() if tag else None
+    if seat is None:
+        return Setting(load_board(), answering=answering)
+    is_master = seat.address in seat.masters or office.is_master(seat.address)
+    return Setting(options_of(seat.settings).load_board(), seat.power, is_master, answering)
+
+
+def _read(message: Incoming, setting: Setting) -> Letter:
+    # A question in the subject of a letter with an attachment is about that, and not for us to answer.
+    is_caption = bool(message.unread) and message.subject.endswith("?")
+    return read_letter(message.text, setting, "" if is_caption else message.subject)

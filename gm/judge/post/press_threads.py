@@ -4,8 +4,23 @@ from sqlalchemy import select
 
 from gm.judge.match import Match
 from gm.judge.post.reply_tags import message_id
-from gm.store.games import Press
+from gm.store.games import GM, OBSERVER, Press
 from gm.store.post import Posted
+from gm.store.seats import Seat
+
+
+def press_of(match: Match, token: str | None) -> Press | None:
+    return match.session.scalar(select(Press).where(Press.token == token, Press.game_id == match.game.id))
+
+
+def answering_as(match: Match, seat: Seat, original: Press) -> str | None:
+    """Returns the name under which a seat answers some press, or None if it was not for that seat."""
+    is_unsigned_member = seat.id == unsigned_member(first_of(match, original))
+    if seat.plays and (not original.to or seat.plays in original.to or is_unsigned_member):
+        return seat.plays
+    if match.is_master(seat.address) and (not original.to or GM in original.to):
+        return GM
+    return OBSERVER if not original.to or OBSERVER in original.to else None
 
 
 def first_of(match: Match, press: Press) -> Press:

@@ -30,7 +30,7 @@ class Tag:
     press: str | None = None
     """The token of the press that the mail carried."""
     confirms: str | None = None
-    """The token of the held letter that the mail asked about."""
+    """The token of the question that the mail asked."""
 
     def __str__(self) -> str:
         about = f"p{self.press}" if self.press else self.confirms and f"c{self.confirms}"

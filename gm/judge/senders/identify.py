@@ -8,16 +8,16 @@ from sqlalchemy.orm import Session
 
 from gm.judge.match import Match
 from gm.judge.office import Office
-from gm.judge.play.create import NAME
 from gm.judge.post.opened_letter import OpenedLetter
 from gm.judge.post.reply_tags import Tag
 from gm.judge.senders.passwords import is_password
+from gm.letters.answers import GAME_NAME, words_of
 from gm.letters.letter import Letter
 from gm.letters.verbs import Command, Verb
 from gm.mail.incoming import Incoming
 from gm.mail.mime.addresses import same_mailbox
 from gm.mail.sender_proof import Verdict
-from gm.notation.reader import has_orders
+from gm.notation.reader import OrderText
 from gm.notation.words.typography import plain_letters
 from gm.store.games import Game, Status, select_games
 from gm.store.rounds import Round
@@ -29,7 +29,7 @@ _BY_KEY = (
     .outerjoin(Round, Round.id == Game.round_id)
     .where(Seat.key == bindparam("key"))
 )
-_BRACKETED = re.compile(rf"\[({NAME.pattern})\]")
+_BRACKETED = re.compile(rf"\[({GAME_NAME.pattern})\]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,14 +147,19 @@ def _named(office: Office, session: Session, sender: str, subject: str, letter: 
     for name in filter(None, asked[:5]):
         match = Match.named(office, session, name)
         # Orders are for a game that the sender plays already, and not for one that a command asks about.
-        if match and not (has_orders(letter.orders, match.view(None)) and _games_of(office, session, sender)):
+        if match and not (_has_orders(match, letter) and _games_of(office, session, sender)):
             return match
-    words = {word.lower() for word in NAME.findall(subject)}
+    words = words_of(subject)
     query = select(Game).where(Game.handle.in_(words))
     if not office.is_master(sender) and not letter.first(Verb.JOIN, Verb.OBSERVE):
         query = query.join(Seat).where(Seat.address == sender).distinct()
     games = session.scalars(query).all() if words else []
     return Match(office, session, games[0]) if len(games) == 1 else None
+
+
+def _has_orders(match: Match, letter: Letter) -> bool:
+    """Whether a letter has an order on the board of the game that it asks about."""
+    return OrderText(letter.orders.text, match.board).settle(match.view(None)).has_attempt
 
 
 def _games_of(office: Office, session: Session, sender: str) -> list[Game]:

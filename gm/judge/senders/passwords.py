@@ -6,8 +6,9 @@ import re
 from email.message import EmailMessage
 
 from gm.judge.post.opened_letter import OpenedLetter
-from gm.letters.commands import secret_in
+from gm.letters.lines import Line
 from gm.mail.mime.headers import split_message
+from gm.rules.board import load_board
 
 _SUSPECT = re.compile(rb"\b(?:signon|set password)\b[^\r\n<]{1,200}", re.IGNORECASE)
 
@@ -29,7 +30,7 @@ def is_password(password: str, hashed: str | None) -> bool:
 def raw_without_passwords(letter: OpenedLetter) -> bytes | None:
     """Returns the bytes to keep of a letter with a password in its text, a quotation or a signature."""
     raw = letter.raw
-    if letter.safe_text.splitlines() == letter.message.text.splitlines():
+    if not letter.content.has_password:
         kept = (
             _SUSPECT.sub(_hide_password, raw)
             if any(word in raw.lower() for word in (b"signon", b"password"))
@@ -42,10 +43,10 @@ def raw_without_passwords(letter: OpenedLetter) -> bytes | None:
         f"{name}: {value}\n" for name, value in fields if not name.startswith(("content-", "mime-"))
     )
     body = EmailMessage()
-    body.set_content(letter.safe_text)
+    body.set_content(letter.content.shown)
     return header.encode(errors="replace") + body.as_bytes()
 
 
 def _hide_password(found: re.Match[bytes]) -> bytes:
-    secret = secret_in(found[0].decode("latin-1"))
+    secret = Line(found[0].decode("latin-1"), load_board()).secret
     return secret.line.encode("latin-1") if secret and secret.password else found[0]

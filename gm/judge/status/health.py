@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, exists, func, select
 from sqlalchemy.orm import Session
 
 from gm.judge.delivery.failures import blocked_mail
 from gm.judge.office import Office
 from gm.judge.post.fetch import read_to
-from gm.judge.post.rations import NOT_ASKED
 from gm.judge.status.post_trouble import READING, SENDING, undelivered, why_nothing_leaves
 from gm.store.games import Game, select_games
 from gm.store.post import DutyFault, Posted, Rank, Received, State
+from gm.store.questions import Question
 
 _MOST_ADDRESSES = 10
 _SLACK = timedelta(minutes=5)
@@ -64,7 +64,11 @@ def _needs_gm(office: Office, session: Session) -> Iterator[str]:
         yield f"mails that have not arrived: {len(failing)}. Use `gm mail retry --all` or `gm mail drop`."
     for game in session.scalars(select_games().where(Game.trouble.is_not(None))):
         yield f"{game.name} paused itself: {game.trouble}"
-    unasked = (Received.state == State.HELD, Received.note == NOT_ASKED, Received.idle_text.is_(None))
+    unasked = (
+        Received.state == State.HELD,
+        ~exists().where(Question.letter_id == Received.id),
+        Received.idle_text.is_(None),
+    )
     lately = (Received.seat_id.is_not(None), Received.arrived > office.clock() - timedelta(days=1))
     if letter := session.scalar(select(Received.id).where(*unasked, *lately).limit(1)):
         yield f"letter {letter} is held, and its player has had too many such questions today to be asked"

@@ -2,14 +2,15 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from functools import cache
 from pathlib import Path
 
 from gm.letters.everyday.plain_words import PlainWords, plain_words
-from gm.letters.everyday.sentences import Prose, Sentence
+from gm.letters.everyday.sentences import Clause
+from gm.letters.lines import Line
 from gm.rules.board import Board
 from gm.spelling import nearest_word
 
@@ -55,17 +56,31 @@ class Want(StrEnum):
     ROBOT = auto()
 
 
+FOR_GM = (Want.PERSON, Want.UNKNOWN)
+FOR_RIVAL = (Want.PRESS, Want.BROADCAST)
 _UNCLEAR = (Want.UNKNOWN, Want.FOLLOW_UP, Want.THANKS, Want.CHATTER)
 
 
 @dataclass(frozen=True, slots=True)
-class Meaning:
+class Sentence:
+    """A sentence of the writer's own words: a question, a wish, words for the GM, or talk."""
+
     want: Want
     topic: str
-    sentence: Sentence
+    clause: Clause
     words: PlainWords
-    is_asking: bool
+    is_asking: bool = False
     """It has the form of a question or a request."""
+    only_if_alone: bool = False
+    """Its want counts only if the letter turns out to bring about nothing else."""
+
+    @property
+    def text(self) -> str:
+        return self.clause.text
+
+    @property
+    def lines(self) -> tuple[Line, ...]:
+        return self.clause.lines
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,75 +100,99 @@ class _Wordings:
     trouble: re.Pattern[str]
 
 
-def read_meanings(prose: Prose, board: Board, *, alone: bool) -> list[Meaning]:
-    """Lists what a letter asks for, leaving out chatter. `alone` says that it has no order or command.
+def read_meanings(clauses: Sequence[Clause], board: Board, *, alone: bool) -> list[Sentence]:
+    """Says what each clause asks for. `alone` says that the letter has no order or command.
 
-    Beside orders, only a question, a request or a known wish counts. In a letter with nothing else, any
-    statement that we do not know may matter, so it is kept as UNKNOWN.
+    Beside orders, only a question, a request or a known wish counts, and the rest is CHATTER. In a letter
+    with nothing else, any statement that we do not know may matter, so it stays UNKNOWN.
     """
-    found = _up_to_a_message(prose, board, alone)
-    robots = [each for each in found if each.want is Want.ROBOT]
-    if robots and not any(each.want is Want.PERSON and "?" in each.sentence.text for each in found):
-        return robots[:1]
-    if alone and any(_is_news(each) for each in found):
+    found = _up_to_a_message(clauses, board, alone)
+    if alone and any(map(_is_news, found)):
         # "My account was broken into. What should I do?"
         found = [replace(each, want=Want.FOLLOW_UP) if each.topic == _VAGUE else each for each in found]
+    plain = _plain_wants(found)
+    counted = plain or (_what_is_left(found) if alone else [])
+    return [
+        replace(each, want=Want.CHATTER)
+        if not any(each is other for other in counted)
+        else replace(
+            each,
+            want=Want.UNKNOWN if each.want is Want.FOLLOW_UP else each.want,
+            only_if_alone=each.only_if_alone or each.clause.may_be_order or not plain,
+        )
+        for each in found
+    ]
+
+
+def _plain_wants(found: list[Sentence]) -> list[Sentence]:
+    """Picks the sentences that we know, and the questions that we do not."""
+    robots = [each for each in found if each.want is Want.ROBOT]
+    if robots and not any(each.want is Want.PERSON and "?" in each.text for each in found):
+        return robots[:1]
     known = [each for each in found if each.want not in _UNCLEAR]
     asked = [each for each in found if each.want is Want.UNKNOWN and each.is_asking]
     if known:
         # "When is it due? I want to put it in my diary."
-        asked = [each for each in asked if "?" in each.sentence.text or not each.words.text.startswith("i ")]
-    if known or asked or not alone:
-        return [each for each in found if each in known or each in asked]
+        asked = [each for each in asked if "?" in each.text or not each.words.text.startswith("i ")]
+    return known + asked
+
+
+def _what_is_left(found: list[Sentence]) -> list[Sentence]:
+    """Picks what may matter in a letter that plainly asks for nothing: a vague question, news, or thanks."""
     if follow_ups := [each for each in found if each.want is Want.FOLLOW_UP]:
-        return [replace(each, want=Want.UNKNOWN) for each in follow_ups]
+        return follow_ups
     said = [each for each in found if each.want is not Want.CHATTER]
     thanks = [each for each in said if each.want is Want.THANKS]
     opens_with_thanks = bool(thanks) and thanks[0] is said[0]
     return list(filter(_tells_of_trouble if opens_with_thanks else _is_news, said)) or thanks
 
 
-def _up_to_a_message(prose: Prose, board: Board, alone: bool) -> list[Meaning]:
-    """Reads each sentence, but not the rest of a message for a rival: its paragraph, or a letter alone."""
-    found: list[Meaning] = []
-    for sentence in prose.sentences:
-        is_message = found and found[-1].want in (Want.PRESS, Want.BROADCAST)
-        if not (is_message and (alone or sentence.paragraph == found[-1].sentence.paragraph)):
-            found.append(meaning_of(sentence, board, alone=alone, after=found[-1].words if found else None))
+def _up_to_a_message(clauses: Sequence[Clause], board: Board, alone: bool) -> list[Sentence]:
+    """Reads each clause, but not the rest of a message for a rival: its paragraph, or a letter alone."""
+    found: list[Sentence] = []
+    last: Sentence | None = None
+    for clause in clauses:
+        if last and last.want in FOR_RIVAL and (alone or clause.paragraph == last.clause.paragraph):
+            found.append(Sentence(Want.CHATTER, "", clause, PlainWords("", (), ())))
+        else:
+            last = meaning_of(clause, board, alone=alone, after=last.words if last else None)
+            found.append(last)
     return found
 
 
-def _is_news(meaning: Meaning) -> bool:
+def _is_news(sentence: Sentence) -> bool:
     """Whether a sentence that we do not know is long enough to matter, and is no attempt at an order."""
-    is_long = len(meaning.words.text.split()) > _FEW_WORDS
-    return _tells_of_trouble(meaning) or (
-        meaning.want is Want.UNKNOWN and is_long and not meaning.sentence.like_order
+    is_long = len(sentence.words.text.split()) > _FEW_WORDS
+    return _tells_of_trouble(sentence) or (
+        sentence.want is Want.UNKNOWN and is_long and not sentence.clause.glance.is_like_order
     )
 
 
-def _tells_of_trouble(meaning: Meaning) -> bool:
-    return meaning.want is Want.UNKNOWN and _wordings().trouble.search(meaning.words.text) is not None
+def _tells_of_trouble(sentence: Sentence) -> bool:
+    return sentence.want is Want.UNKNOWN and _wordings().trouble.search(sentence.words.text) is not None
 
 
 def meaning_of(
-    sentence: Sentence, board: Board | None, *, alone: bool = True, after: PlainWords | None = None
-) -> Meaning:
-    """Finds the first rule that fits a sentence. `after` is the sentence before, which "it" may lean on."""
-    wordings, typed = _wordings(), _without_opening(plain_words(sentence.text, board))
-    if not any(map(str.isalnum, sentence.text)):
-        is_smile = sentence.text.strip("-_*=~.") != "" and "?" not in sentence.text
-        return Meaning(Want.THANKS if is_smile else Want.CHATTER, "", sentence, typed, False)
+    clause: Clause, board: Board | None, *, alone: bool = True, after: PlainWords | None = None
+) -> Sentence:
+    """Finds the first rule that fits a clause. `after` is the one before, which "it" may lean on."""
+    wordings, text = _wordings(), clause.text
+    typed = _without_opening(plain_words(text, board))
+    if not any(map(str.isalnum, text)):
+        is_smile = text.strip("-_*=~.") != "" and "?" not in text
+        return Sentence(Want.THANKS if is_smile else Want.CHATTER, "", clause, typed)
 
     def is_asking(words: PlainWords) -> bool:
-        return "?" in sentence.text or wordings.asking.search(words.text) is not None
+        return "?" in text or wordings.asking.search(words.text) is not None
 
-    for words in _readings(sentence, typed, board, after):
+    for words in _readings(text, typed, board, after):
         asking = is_asking(words)
-        holds = {"always": True, "asking": asking, "alone": alone, "asking or alone": asking or alone}
         for rule in wordings.rules:
-            if holds[rule.when] and rule.pattern.search(words.text) and not _is_mixed(rule, words, alone):
-                return Meaning(rule.want, rule.topic, sentence, words, asking)
-    return Meaning(Want.UNKNOWN, "", sentence, typed, is_asking(typed))
+            beside_orders = rule.when == "always" or (asking and "asking" in rule.when)
+            holds = beside_orders or (alone and "alone" in rule.when)
+            if holds and rule.pattern.search(words.text) and not _is_mixed(rule, words, alone):
+                return Sentence(rule.want, rule.topic, clause, words, asking, only_if_alone=not beside_orders)
+    return Sentence(Want.UNKNOWN, "", clause, typed, is_asking(typed))
 
 
 def _is_mixed(rule: _Rule, words: PlainWords, alone: bool) -> bool:
@@ -163,11 +202,11 @@ def _is_mixed(rule: _Rule, words: PlainWords, alone: bool) -> bool:
 
 
 def _readings(
-    sentence: Sentence, typed: PlainWords, board: Board | None, after: PlainWords | None
+    text: str, typed: PlainWords, board: Board | None, after: PlainWords | None
 ) -> Iterator[PlainWords]:
     """Yields a sentence as typed, then with its spelling mended, then with a place in place of "it"."""
     yield typed
-    loose = _without_opening(plain_words(sentence.text, board, loosely=True))
+    loose = _without_opening(plain_words(text, board, loosely=True))
     mended = replace(loose, text=" ".join(map(_mend, loose.text.split())))
     if mended != typed:
         yield mended

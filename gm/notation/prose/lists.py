@@ -18,7 +18,7 @@ from gm.notation.grammar.syntax import (
 from gm.notation.prose import doubts, talk
 from gm.notation.prose.lines import ParsedLine
 from gm.notation.prose.quotations import DOUBLE_MARKS
-from gm.notation.prose.sentences import split_sentences
+from gm.notation.prose.splitting import split_sentences
 from gm.notation.words.lexicon import Lexicon, Token
 from gm.notation.words.roles import BREAKS, WordRole
 from gm.notation.words.tokens import tokenise

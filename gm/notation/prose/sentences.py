@@ -1,6 +1,6 @@
 """Parses one line into statements: orders, corrections, conditions, headings and talk."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from gm.notation.grammar.order import parse_order
@@ -27,6 +27,7 @@ from gm.notation.prose.corrections import parse_correction, parse_instead_of
 from gm.notation.prose.if_else import KEYWORDS, close_sentence, parse_if_else, parse_trailing, start_of_list
 from gm.notation.prose.phase_headings import heading_among, parse_phase_heading
 from gm.notation.prose.quotations import tokenise_with_quotations
+from gm.notation.prose.splitting import split_sentences
 from gm.notation.words.cursor import Cursor
 from gm.notation.words.lexicon import Lexicon, Token
 from gm.notation.words.roles import BREAKS, KINDS, WordRole
@@ -53,18 +54,6 @@ def parse_statements(line: str, lexicon: Lexicon) -> tuple[Statement, ...]:
         parser.read(with_keywords(sentence, lexicon))
         close_sentence(parser.found, parser.first)
     return tuple(parser.found)
-
-
-def split_sentences(tokens: list[Token]) -> Iterator[list[Token]]:
-    """Yields each sentence, with its full stop or question mark."""
-    start = 0
-    for at, token in enumerate(tokens):
-        if WordRole.STOP in token.roles or WordRole.QUESTION in token.roles:
-            if at > start:
-                yield tokens[start : at + 1]
-            start = at + 1
-    if start < len(tokens):
-        yield tokens[start:]
 
 
 class _LineParser:

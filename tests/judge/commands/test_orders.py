@@ -1,11 +1,8 @@
-from collections import Counter
 from email import policy
 from email.message import EmailMessage
 
 import pytest
 
-from gm.judge.post import opened_letter
-from gm.notation import reader
 from tests.club import GM, JUDGE, POWERS, SECOND, address, position, recipients, to, vouched
 
 
@@ -256,23 +253,6 @@ def test_a_late_letter_is_refused_in_its_writers_own_words_in_any_year(club, yea
     assert reply.text.count("| A Par - Bur") == 1
     assert "Too late" in reply and "PHASE" not in reply and "1 problem" in reply.subject
     assert club.orders("France") == []
-
-
-def test_an_ordinary_letter_is_parsed_once(game, monkeypatch):
-    welcome, counts = game.last("France"), Counter()
-    for module, name in (
-        (opened_letter, "read_message"),
-        (opened_letter, "split_letter"),
-        (reader, "parse_lines"),
-    ):
-        real = getattr(module, name)
-        monkeypatch.setattr(module, name, lambda *a, real=real, name=name: counts.update([name]) or real(*a))
-    game.post(GM, "PROCESS")
-    game.run()
-    counts.clear()
-    game.write("France", "CLEAR\nA Par - Bur\nPHASE Fall 1901\nA Mar - Spa\nLIST test", to=welcome)
-    assert counts == {"read_message": 1, "split_letter": 1, "parse_lines": 1}
-    assert game.orders("France") == ["A mar - spa"]
 
 
 def test_words_for_a_rival_are_not_orders_even_when_the_gm_enters_them(game):

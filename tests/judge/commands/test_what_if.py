@@ -2,9 +2,8 @@
 
 from gm.game.course import Course
 from gm.game.options import read_options
-from gm.game.take_letter import take_letter
-from gm.letters.split import split_letter
 from tests.club import GM, position, recipients, to
+from tests.letters.reading import take_letter
 
 FRONT = {"France": "A bur, A par, F bre", "Germany": "A mun, A ruh"}
 ATTACK = "A Mun - Bur\nA Ruh S A Mun - Bur"
@@ -146,7 +145,7 @@ def test_a_blind_retreat_meets_only_supposed_units(club):
 
 def test_a_letter_taken_without_the_judge_files_nothing_from_the_block():
     options = read_options({})
-    letter = split_letter("A Mar H\nWHAT IF\nA Par - Bur\nCLEAR\nEND\nWhat if Brest moves to Picardy?")
+    letter = "A Mar H\nWHAT IF\nA Par - Bur\nCLEAR\nEND\nWhat if Brest moves to Picardy?"
     taken = take_letter(options, Course.opening(options), "France", {}, letter)
     (entries,) = taken.entries.values()
     assert [each.unit.place for each in entries] == ["mar"] and not (taken.clears or taken.receipt.doubts)

@@ -152,3 +152,13 @@ def test_nobody_is_seated_on_a_guess(club, text):
     club.start("autumn", players=())
     assert "JOIN" in club.write(NEW, text, to=False)
     assert players(club, "autumn") == []
+
+
+def test_a_game_is_chosen_by_its_number(club):
+    club.start("one")
+    club.start("two")
+    asked = club.write("France", "A Par - Bur", to=False)
+    assert "1 for one, 2 for two." in asked
+    again = club.write("France", "3", to=asked)
+    club.write("France", "2", to=again)
+    assert (club.state("one")["orders"], club.state("two")["orders"]) == ({}, {"France": ["A par - bur"]})

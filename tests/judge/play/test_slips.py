@@ -5,15 +5,14 @@ import re
 import pytest
 
 from gm.game.options import read_options
-from gm.game.take_letter import take_letter
 from gm.judge.play.remembered import remembered_view
-from gm.letters.split import split_letter
 from gm.reports.plain import results_text
 from gm.reports.templating import Templates
 from tests.club import GM, position, to
 from tests.fog.comparing import maps_only_for, whole_mail
 from tests.fog.test_two_worlds import SEEDS, pair_of
 from tests.judge.play.test_blind import beaten
+from tests.letters.reading import take_letter
 
 
 def samples(text):
@@ -81,7 +80,7 @@ def test_all_the_examples_of_any_slip_can_be_sent_together_and_each_if_has_its_e
     for pair in map(pair_of, SEEDS[:8]):
         for turn, _ in pair.turns:
             text = samples(results_text(templates, turn.reports("blind", pair.power)))
-            taken = take_letter(read_options(pair.settings), turn.course, pair.power, {}, split_letter(text))
+            taken = take_letter(read_options(pair.settings), turn.course, pair.power, {}, text)
             assert not taken.receipt.problems and not taken.receipt.warnings, text
             assert text.count("  IF ") == text.count("  ELSE\n")
             conditions += text.count("  IF ")

@@ -39,8 +39,8 @@ def extend_deadline(request: Request, command: Command) -> None:
     """Adds to the deadline, or to the present moment if that has passed. A pause keeps the added time."""
     request.need_game_under_way()
     match = request.match
-    if request.overtaken:
-        raise request.refusal("master/answers.too_late_to_extend", phase=str(request.overtaken))
+    if request.intended.overtaken:
+        raise request.refusal("master/answers.too_late_to_extend", phase=str(request.intended.overtaken))
     paused_at = match.game.paused_at if match.game.status == Status.PAUSED else None
     start, stopped = match.round.deadline or match.now, paused_at or match.now
     if start <= stopped:

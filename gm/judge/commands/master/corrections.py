@@ -13,15 +13,17 @@ from gm.judge.play.computer_orders import standing_orders
 from gm.judge.play.remembered import remembered_situation
 from gm.judge.play.rounds import open_round
 from gm.judge.play.schedule import resume_after_correction
+from gm.judge.post.intended_phase import Intended
 from gm.judge.post.outbox import Extras, notify, post
 from gm.judge.post.recipients import gather_audience
-from gm.letters.split import split_letter
+from gm.letters.parts import Become
 from gm.letters.verbs import Command, Trait, Verb
 from gm.reports.map.scene import Scene
 from gm.reports.plain import receipt_body
 from gm.reports.receipts import planned_scene
 from gm.store.games import Status
 from gm.store.rounds import Opening, Round
+from gm.store.seats import Readiness
 
 
 def set_option(request: Request, command: Command) -> None:
@@ -46,22 +48,24 @@ def set_option(request: Request, command: Command) -> None:
     request.say("master/answers.option", name=name, value=value)
 
 
-def become(request: Request, command: Command) -> None:
+def become(request: Request, command: Become) -> None:
     """Enters orders for a player, who gets the receipt. A master who plays does not: it shows that View."""
     request.need_game_under_way()
     match, power = request.match, request.power_named(command.argument)
-    letter, seat = split_letter(command.body, match.board), match.player(power)
-    if not letter.text and not letter.having(Trait.FOR_A_PLAYER):
+    letter, seat = command.letter, match.player(power)
+    if not letter.orders.text and not letter.having(Trait.FOR_A_PLAYER):
         raise request.refusal("master/answers.no_orders", power=power)
-    as_player = Request(match, seat, request.arrived, request.letter_id, meant_for=request.overtaken)
+    as_player = Request(
+        match, seat, request.arrived, request.letter_id, intended=Intended(request.intended.overtaken)
+    )
     receipt = file_letter(as_player, power, letter, by_master=request.who)
     request.refusals += as_player.refusals
     # Nobody could say YES to these, so the master is told that they were not taken.
     for doubt in receipt.doubts:
         request.refusals.append(request.words("master/answers.in_doubt", line=doubt.line[:200]))
     receipt = replace(receipt, doubts=(), before=None)
-    if seat and not request.overtaken and (word := letter.first(Verb.READY, Verb.WAIT)):
-        seat.set_ready(word.verb is Verb.READY)
+    if seat and not request.intended.overtaken and (word := letter.first(Verb.READY, Verb.WAIT)):
+        seat.set_readiness(Readiness(word.verb.value))
     match.game.end_silence()
     match.record(request.who, f"entered orders for {power}")
     orders = receipt_body(match.office.templates, receipt)

@@ -12,7 +12,7 @@ from gm.judge.play.schedule import deadline_after, has_sent, phase_length
 from gm.judge.play.vacancies import announce_vacancies
 from gm.judge.post.outbox import Extras, post
 from gm.judge.post.recipients import gather_audience
-from gm.letters.blocks import is_plain_edit
+from gm.letters.blocks.masters import is_plain_edit
 from gm.letters.verbs import Command
 from gm.notation.samples import samples_of
 from gm.notation.writing import write_order
@@ -24,7 +24,7 @@ from gm.rules.phase import Stage, Step
 from gm.rules.units import Power
 from gm.store.games import Status
 from gm.store.rounds import Round
-from gm.store.seats import Seat
+from gm.store.seats import Readiness, Seat
 from gm.views.view import EditReport, View
 
 
@@ -38,8 +38,8 @@ def edit(request: Request, command: Command) -> None:
         raise request.refusal("master/table.edit_or_order")
     if not request.disclosure.whole_board:
         raise request.refusal("master/editing.you_play")
-    if request.overtaken:
-        raise request.refusal("master/editing.too_late", phase=str(request.overtaken))
+    if request.intended.overtaken:
+        raise request.refusal("master/editing.too_late", phase=str(request.intended.overtaken))
     lines = split_edits(f"{command.argument}\n{command.body}")
     if not lines:
         raise request.refusal("master/editing.no_edits", words=samples_of(request.match.board).commands)
@@ -148,9 +148,9 @@ def _tell(
     reason: str,
 ) -> None:
     """Mails a seat what it sees of an edit. Its READY and its vote were for another position, and lapse."""
-    was_ready, had_voted = bool(seat.ready), seat.vote is not None
+    was_ready, had_voted = seat.ready, seat.vote is not None
     if was_ready:
-        seat.set_ready(None, match.now.replace(microsecond=0))
+        seat.set_readiness(Readiness.UNSAID, match.now.replace(microsecond=0))
     if had_voted:
         seat.set_vote(None, match.now.replace(microsecond=0))
     me = remembered_situation(match, match.disclosure(seat))

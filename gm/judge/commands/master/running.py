@@ -1,6 +1,5 @@
 """Running a phase now, looking ahead, splitting off the retreats, and ending the game."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from gm.game.ending import Ending, EndingKind
@@ -14,14 +13,12 @@ from gm.judge.play.rounds import adjudication, close_round, end_now
 from gm.judge.play.schedule import deadline_after, phase_length, resume_after_correction
 from gm.judge.post.outbox import Extras, post
 from gm.judge.post.recipients import gather_audience
-from gm.letters.everyday.plain_words import plain_words
 from gm.letters.verbs import Command
 from gm.notation.names import read_phase, read_powers
 from gm.reports.news import scene_of
 from gm.reports.situation import Situation
-from gm.rules.board import Board
-from gm.rules.units import Power
 from gm.store.rounds import Opening
+from gm.store.seats import Readiness
 
 
 def process(request: Request, command: Command) -> None:
@@ -30,8 +27,8 @@ def process(request: Request, command: Command) -> None:
     phase = match.phase
     if command.argument and read_phase(command.argument, phase) not in match.course.phases:
         raise request.refusal("master/answers.not_that_phase")
-    if request.overtaken and not command.argument:
-        raise request.refusal("answers/refusals.other_phase", phase=str(request.overtaken))
+    if request.intended.overtaken and not command.argument:
+        raise request.refusal("answers/refusals.other_phase", phase=str(request.intended.overtaken))
     if request.edit_refused:
         raise request.refusal("master/editing.not_run")
     need_computer_orders(match)
@@ -67,7 +64,7 @@ def separate(request: Request, _: Command) -> None:
     match.round.end_grace()
     match.record(request.who, f"called a separate season for the {match.phase}")
     for seat in gather_audience(match):
-        seat.set_ready(None)
+        seat.set_readiness(Readiness.UNSAID)
         me = remembered_situation(match, replace(match.public, power=seat.plays))
         post(match, seat, "separate.txt", Extras(calendar=True), me=me, old=old)
     request.say("master/answers.separated")
@@ -80,7 +77,7 @@ def declare(request: Request, command: Command) -> None:
     fall = fall_settled(match)
     survivors = match.played_among((fall.course.position if fall else match.course.position).survivors)
     is_all = command.argument.lower() in ("all", "draw", "a draw", "dias")
-    below = tuple(_listed_below(command, match.board))
+    below = tuple(command.body.splitlines())
     named = (below or survivors) if is_all else read_powers(command.argument, match.board)
     if named is None:
         raise request.refusal("answers/refusals.no_such_power", powers=match.board.powers)
@@ -95,14 +92,6 @@ def declare(request: Request, command: Command) -> None:
     end_now(match, Ending(EndingKind.DRAW if len(winners) > 1 else EndingKind.CONCESSION, winners))
     if ending := match.game.ending:
         request.say("master/table.declared", how=str(ending.how), winners=ending.winners)
-
-
-def _listed_below(command: Command, board: Board) -> Iterator[Power]:
-    for line in command.body.splitlines():
-        words = plain_words(line, board)
-        if not set(words.text.split()) <= {"POWER", "BOTH", "and"}:
-            return
-        yield from words.powers
 
 
 def terminate(request: Request, _: Command) -> None:

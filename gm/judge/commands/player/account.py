@@ -10,6 +10,7 @@ from gm.judge.senders.passwords import hash_password
 from gm.letters.commands import HIDDEN
 from gm.letters.verbs import Command
 from gm.mail.mime.addresses import LONGEST_NAME, clean_name
+from gm.store.questions import Asks
 from gm.store.seats import Alias
 from gm.zones import read_zone
 
@@ -22,8 +23,8 @@ def set_address(request: Request, command: Command) -> None:
         raise request.refusal("answers/account.bad_address")
     if not take_ration(office, match.session, address, seated=False):
         raise request.refusal("answers/account.try_tomorrow")
-    key = request.token()
-    seat.begin_move(address, key)
+    seat.cancel_move()
+    key = request.ask(Asks.NEW_ADDRESS, address=address).token
     post_to(office, match.session, address, request.words("notices/seats.new_address"), tag=Tag(key))
     request.say("answers/account.address", address=address)
 

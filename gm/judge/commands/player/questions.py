@@ -47,7 +47,7 @@ def status(request: Request, command: Command) -> None:
 def show_position(request: Request) -> None:
     match, seat = request.match, request.seat
     me = remembered_situation(match, request.disclosure, with_orders=False) if match.started else None
-    request.say("answers/asking.status", me=me, ready=seat and seat.ready, vote=seat and seat.vote)
+    request.say("answers/asking.status", me=me, readiness=seat and seat.readiness, vote=seat and seat.vote)
 
 
 def answer_position(request: Request) -> None:

@@ -1,10 +1,11 @@
 """A player's end-of-game statement, which is secret until the final report."""
 
-from gm.judge.commands.player.press.guards import has_private_words, runs_on
 from gm.judge.commands.request import Request
 from gm.judge.post.outbox import Extras, notify
 from gm.judge.post.recipients import gather_audience
 from gm.judge.post.reply_tags import without_keys
+from gm.letters.guards import has_private_words, runs_on
+from gm.letters.parts import Press
 from gm.letters.verbs import Command
 from gm.store.post import Rank
 
@@ -12,14 +13,14 @@ from gm.store.post import Rank
 _LONGEST = 10_000
 
 
-def keep(request: Request, command: Command) -> None:
+def keep(request: Request, command: Press) -> None:
     """Keeps a statement in place of any earlier one. After the end, the first is mailed to the table."""
     match, seat, power = request.match, request.own_seat(), request.own_power()
-    text = without_keys(command.body)
+    text = without_keys(command.message.text)
     if len(text) > _LONGEST:
         raise request.refusal("press/words.statement_too_long", most=_LONGEST)
-    if has_private_words(text, request.match.board) or (
-        command.open_ended and match.under_way and runs_on(command, match.view(power))
+    if has_private_words(command.message) or (
+        match.under_way and runs_on(command.message, match.view(power))
     ):
         raise request.refusal("press/words.statement_runs_on")
     is_mailed = bool(text) and match.finished and seat.statement is None

@@ -7,10 +7,11 @@ from sqlalchemy import func, select
 from gm.judge.commands.request import Request
 from gm.judge.post.game_card import zone_of
 from gm.judge.post.outbox import Extras, post
-from gm.judge.post.questions import post_questions
 from gm.judge.post.recipients import neutral_masters, seat_masters
 from gm.judge.post.reply_tags import without_keys
+from gm.judge.post.to_the_gm import post_questions
 from gm.store.games import GM, OBSERVER, Press
+from gm.store.questions import Asks
 from gm.store.seats import Seat
 
 _AT_ONCE_IN_A_DAY = 5
@@ -47,41 +48,24 @@ def withhold_press(request: Request, press: Press) -> None:
 def withhold(request: Request, press: Press) -> bool:
     """Keeps words for a GM who plays, and asks their writer. Returns False if the writer is the only GM."""
     request.doubtful_press = True
-    if not _other_masters(request):
+    if not other_masters(request):
         request.say("master/answers.only_gm")
         return False
     press.withheld = True
     request.match.session.add(press)
-    if request.offer:
+    request.withheld.append(press.token)
+    question = request.ask(Asks.TO_THE_GM, press.token, press=tuple(request.withheld))
+    if request.offers_orders:
         # A YES to the reply would be about orders.
-        extras = Extras(confirms=press.token)
+        extras = Extras(confirms=question.token)
         post(request.match, request.own_seat(), "answers/everyday.choose", extras, text=press.text)
     else:
-        request.withheld = press.token
+        request.question = question
         request.say("answers/everyday.gm_plays", text=press.text)
     return True
 
 
-def answer_about_withheld(request: Request, token: str, agreed: bool) -> bool:
-    """Sends or drops all that one letter had for a GM who plays. Returns whether the token was about that."""
-    match = request.match
-    own = select(Press).where(Press.seat_id == request.own_seat().id, Press.withheld)
-    asked = match.session.scalar(own.where(Press.token == token))
-    if asked is None:
-        return False
-    for press in match.session.scalars(own.where(Press.written == asked.written, Press.id <= asked.id)).all():
-        if press.message_id != asked.message_id:
-            continue
-        press.withheld = False
-        if agreed:
-            post_questions(match, _other_masters(request), [press])
-        else:
-            match.session.delete(press)
-    request.say("answers/everyday.chosen", sent=agreed)
-    return True
-
-
-def _other_masters(request: Request) -> list[Seat]:
+def other_masters(request: Request) -> list[Seat]:
     return [each for each in seat_masters(request.match) if each is not request.seat]
 
 

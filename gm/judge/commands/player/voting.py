@@ -6,14 +6,14 @@ from gm.judge.post.outbox import notify
 from gm.judge.post.recipients import gather_audience
 from gm.letters.verbs import Command, Verb
 from gm.notation.names import read_powers
-from gm.store.seats import Seat
+from gm.store.seats import Readiness, Seat
 
 _MOST_PROPOSALS = 2
 
 
 def set_readiness(request: Request, command: Command) -> None:
     seat = _deciding(request)
-    seat.set_ready(command.verb is Verb.READY, request.arrived)
+    seat.set_readiness(Readiness(command.verb.value), request.arrived)
     if seat.ready:
         request.say(
             "answers/votes.ready", is_fixed=not request.match.public.may_run_early(request.match.phase)

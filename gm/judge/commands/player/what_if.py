@@ -3,20 +3,19 @@
 from dataclasses import replace
 
 from gm.game.filing import is_complete
-from gm.game.trial import Obstacle
-from gm.game.what_if import MOST_LINES, play_trial
 from gm.judge.commands.request import Request
-from gm.letters.verbs import Command
+from gm.letters.parts import WhatIf
 from gm.reports.news import scene_of
-from gm.reports.trial import trial_news
+from gm.what_if.play import MOST_LINES, play_trial
+from gm.what_if.report import trial_news
 
 
-def try_orders(request: Request, command: Command) -> None:
+def try_orders(request: Request, command: WhatIf) -> None:
     """Answers with the result of a trial. A letter has room for one map, which goes to its first."""
     match, limits = request.match, request.match.office.config.limits
     if not request.disclosure.any_board:
         raise request.refusal("answers/what_if.no_board")
-    if len(command.body.splitlines()) > MOST_LINES:
+    if len(command.body.splitlines()) + len(command.commands) > MOST_LINES:
         raise request.refusal("answers/what_if.too_long", most=MOST_LINES)
     view = request.disclosure.view(match.course)
     power = view.power if match.under_way else None
@@ -26,12 +25,12 @@ def try_orders(request: Request, command: Command) -> None:
         view,
         filed,
         command.body,
+        command.commands,
         tuple(unit for unit in match.course.survivors if unit.power == power),
         depth=limits.condition_depth,
         most_conditions=limits.conditions,
     )
-    has_command = any(each.why is Obstacle.COMMAND for each in trial.objections)
-    if command.open_ended and (has_command or trial.ordered_twice):
+    if not command.is_ended and (command.commands or trial.ordered_twice):
         request.refusals.append(request.words("answers/what_if.no_end"))
     has_map = match.office.config.judge.maps and match.board.drawing is not None and request.scene is None
     if has_map:
@@ -39,7 +38,7 @@ def try_orders(request: Request, command: Command) -> None:
     request.say(
         "answers/what_if.result",
         trial=trial_news(match.office.templates, trial),
-        open_ended=command.open_ended and power is not None and trial.has_own_orders,
+        open_ended=not command.is_ended and power is not None and trial.has_own_orders,
         incomplete=power is not None and not is_complete(filed, view),
         has_map=has_map,
     )

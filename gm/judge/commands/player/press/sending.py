@@ -7,7 +7,6 @@ from gm.judge.commands.player.press.addressees import (
     readers_of,
     vacant_among,
 )
-from gm.judge.commands.player.press.guards import runs_on
 from gm.judge.commands.player.to_gm import withhold_press
 from gm.judge.commands.request import Refused, Request
 from gm.judge.match import Match
@@ -15,19 +14,20 @@ from gm.judge.post.outbox import Extras, post
 from gm.judge.post.press_threads import copies_of, first_of, goes_to_unsigned, members_of, unsigned_member
 from gm.judge.post.recipients import seat_masters
 from gm.judge.post.reply_tags import without_keys
-from gm.letters.commands import first_word, read_command
-from gm.letters.verbs import Command, Verb
+from gm.letters import parts
+from gm.letters.guards import runs_on
+from gm.letters.lines import Line
+from gm.letters.verbs import Verb
 from gm.notation.names import initials_of
-from gm.notation.reader import OrderText, has_orders, read_orders
 from gm.store.games import GM, OBSERVER, Press
 from gm.store.post import Rank
 from gm.store.seats import Seat
 
 
-def send(request: Request, command: Command) -> None:
+def send(request: Request, command: parts.Press) -> None:
     """Obeys PRESS TO, BROADCAST and POSTAL PRESS."""
     author = request.power or (GM if request.is_master else OBSERVER)
-    if command.open_ended and request.power and runs_on(command, request.match.view(request.power)):
+    if request.power and runs_on(command.message, request.match.view(request.power)):
         raise request.refusal("press/words.runs_on", orders=True)
     # Grey press that left its writer out of a list of readers would name them.
     to = (
@@ -35,13 +35,13 @@ def send(request: Request, command: Command) -> None:
         if command.verb is Verb.PRESS
         else ()
     )
-    press = make_press(request, author, to, command.body, command.grey)
+    press = make_press(request, author, to, command.message, command.grey)
     press.unpublished = command.verb is Verb.POSTAL
     if press.unpublished:
         request.need_game_under_way()
     press.subject = subject_of(request, press)
     readers = [] if press.unpublished else readers_of(request.match, to)
-    if deliver(request, press, OrderText(press.text), readers):
+    if deliver(request, press, command.message, readers):
         request.say(
             "press/words.sent",
             to=press.to,
@@ -53,13 +53,15 @@ def send(request: Request, command: Command) -> None:
         )
 
 
-def make_press(request: Request, author: str, to: tuple[str, ...], text: str, grey: bool) -> Press:
+def make_press(
+    request: Request, author: str, to: tuple[str, ...], message: parts.Message, grey: bool
+) -> Press:
     """Makes press, if the game allows it. The GM can always write and be written to."""
     match = request.match
-    allowed = match.options.press
-    if not text.strip():
+    allowed, text = match.options.press, message.text
+    if not text:
         raise request.refusal("press/words.empty")
-    if any(_opens_private_press(request, line) for line in text.splitlines()):
+    if any(_opens_private_press(request, line) for line in message.openings):
         raise request.refusal("press/words.runs_on", orders=False)
     if author != GM and to != (GM,):
         if author == OBSERVER or not match.started:
@@ -72,16 +74,14 @@ def make_press(request: Request, author: str, to: tuple[str, ...], text: str, gr
     return request.new_press(author, to, without_keys(text), grey)
 
 
-def _opens_private_press(request: Request, line: str) -> bool:
-    """Whether a line is a PRESS TO. In a message, that shows a forgotten terminator."""
-    command = read_command(line)
-    if command is None or command.verb is not Verb.PRESS:
-        return False
+def _opens_private_press(request: Request, line: Line) -> bool:
+    """Whether a line that reads PRESS TO is meant so. In a message, that shows a forgotten ENDPRESS."""
+    readers = line.command.argument if line.command else ""
     try:
-        return bool(read_addressees(request, command.argument, None))
+        return bool(read_addressees(request, readers, None))
     except Refused:
         # It is no more meant for these readers because its own cannot be made out.
-        return first_word(line).isupper() or command.argument.lower() in initials_of(request.match.board)
+        return line.in_capitals or readers.lower() in initials_of(request.match.board)
 
 
 def subject_of(request: Request, press: Press) -> str:
@@ -89,9 +89,9 @@ def subject_of(request: Request, press: Press) -> str:
 
 
 def deliver(
-    request: Request, press: Press, words: OrderText, readers: list[Seat], original: Press | None = None
+    request: Request, press: Press, message: parts.Message, readers: list[Seat], original: Press | None = None
 ) -> bool:
-    """Stores press, and queues it for its readers. `words` is its text, to be looked at for orders.
+    """Stores press, and queues it for its readers.
 
     Returns False if it was only for a GM who plays, and so has gone to nobody.
     """
@@ -104,9 +104,11 @@ def deliver(
         press.subject = press.subject if press.thread else subject_of(request, press)
     match.session.add(press)
     # Someone who thought that these were their orders must see that they are not on file.
-    if request.power and match.under_way and has_orders(words, match.view(request.power)):
-        request.receipt = request.receipt or receipt_of(match, request.power)
-        request.doubtful_press |= bool(read_orders(words, match.view(request.power)).entries)
+    if request.power and match.under_way:
+        reading = message.as_orders.settle(match.view(request.power))
+        if reading.has_attempt:
+            request.receipt = request.receipt or receipt_of(match, request.power)
+        request.doubtful_press |= bool(reading.entries)
     request.doubtful_press |= not press.to_grey and bool(
         vacant_among(match, press.to) or computers_among(match, press.to)
     )

@@ -1,10 +1,10 @@
 """Words for a rival that have no PRESS above them. They may be a lie, so they are never read for orders."""
 
 import re
-from dataclasses import replace
 
 from gm.letters.commands import read_command
-from gm.letters.letter import Letter, Mistyped
+from gm.letters.parts import Unclear
+from gm.letters.scan import Scan
 from gm.notation.names import initials_of, read_place, read_powers
 from gm.notation.words.typography import WRAPPED
 from gm.rules.board import Board
@@ -18,21 +18,27 @@ _ADDRESSED = re.compile(
 )
 
 
-def without_asides(letter: Letter, board: Board, writer: Power) -> Letter:
-    """Moves each line such as "To England: ..." to `mistyped`. A bare name withholds all below it too."""
-    orders, asides = [""], []
-    for line in letter.lines:
-        found = _ADDRESSED.match(line)
-        readers = [each for each in _readers(found, orders[-1], board) if each != writer] if found else []
+def withhold_asides(scan: Scan, writer: Power | None) -> None:
+    """Takes each line such as "To England: ..." out of the prose. A bare name takes all below it too."""
+    if writer is None:
+        return
+    board, prose = scan.setting.board, scan.drop_prose()
+    for at, line in enumerate(prose):
+        found = _ADDRESSED.match(line.text)
+        above = scan.prose[-1].text if scan.prose else ""
+        readers = [each for each in _readers(found, above, board) if each != writer] if found else []
         if not found or not readers:
-            orders.append(line)
+            scan.prose.append(line)
             continue
         # An initial that two powers share is left for the writer to spell out.
         named = ", ".join(readers) if read_powers(found["name"], board) else found["name"]
-        asides.append(Mistyped(line.strip(), read_command(f"PRESS TO {named}"), withheld=True))
-        if not found["words"].strip(" *_"):
-            break
-    return replace(letter, lines=orders[1:], mistyped=letter.mistyped + asides) if asides else letter
+        is_bare = not found["words"].strip(" *_")
+        lines = prose[at:] if is_bare else (line,)
+        scan.blocks.append(
+            Unclear(lines, line.text.strip(), read_command(f"PRESS TO {named}"), withheld=True)
+        )
+        if is_bare:
+            return
 
 
 def _readers(found: re.Match[str], above: str, board: Board) -> tuple[Power, ...]:

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass, field
 
-from gm.game.trial import Obstacle
 from gm.notation.grammar.syntax import Draft, Mention, Name, OrderVerb
 from gm.notation.resolve.known_units import possible_units
-from gm.notation.speakers import Shares
+from gm.rules.legality import open_retreats
 from gm.rules.phase import Stage
 from gm.rules.position import Dislodgement, Position
 from gm.rules.units import Place, Power, Province, Unit, province_of
 from gm.views.view import View
+from gm.what_if.owners import Shares
+from gm.what_if.result import Obstacle
 
 
 @dataclass(slots=True)
@@ -50,7 +51,7 @@ def supposed_position(view: View, supposed: Supposition) -> Position:
     def open_places(unit: Unit) -> tuple[Place, ...]:
         # Blind ruling 7: a foreign unit can retreat into the homeland only where there was a warning.
         closed = {*units, *(() if unit.power == view.power else _in_sight(view).difference(view.warnings))}
-        return tuple(sorted(place for place in view.board.steps(unit) if province_of(place) not in closed))
+        return open_retreats(view.board, unit, closed)
 
     dislodged = []
     for each in view.dislodged:

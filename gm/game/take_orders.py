@@ -1,28 +1,46 @@
-"""What a letter's orders do to a game: they are read, filed and, on a postcard, made final."""
+"""What a letter's orders do to a game: they are filed and, on a postcard, made final."""
 
-import re
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from itertools import chain
 
 from gm.game.course import Course
 from gm.game.filing import Filed, file_orders, join_lists, orders_due
 from gm.game.options import Options
 from gm.game.receipt import Receipt
-from gm.letters.asides import without_asides
-from gm.letters.letter import Letter, Mistyped
-from gm.letters.verbs import Verb
 from gm.notation.conditions import Conditional, Entry, count_conditions
-from gm.notation.reader import read_orders
 from gm.notation.result import Fault, Problem, Reading
 from gm.notation.writing import write_entries
 from gm.rules.orders import Disband, Order, Retreat, Waive
 from gm.rules.retreats import retreat_place
 from gm.rules.rulings import Cause
-from gm.rules.units import Power, Province, province_of
+from gm.rules.units import Province, province_of
 from gm.views.view import Postcard, View
 
 MOST_CONDITIONS = 100
-_INSTEAD = re.compile(r"\b(?:instead|rather than|make (?:that|it))\b", re.IGNORECASE)
+
+
+class Finality(Enum):
+    """Which retreats a letter asks to make final."""
+
+    NONE = auto()
+    ON_FILE = auto()
+    """Those that it names, or else those on file: POSTCARD on a line of its own."""
+    NAMED = auto()
+    """Only those that it names: POSTCARD at the end of an order."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sent:
+    """A letter's orders, settled against the View, with what it asks to be done with them."""
+
+    reading: Reading
+    clears: bool = False
+    postcard: Finality = Finality.NONE
+    replaces_list: bool = False
+    """Its builds or removals come instead of those on file, even if all would fit."""
+    late: bool = False
+    """It was written for a phase that is not open."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,57 +53,41 @@ class Taken:
     clears: bool
     """It dropped what was on file before."""
     receipt: Receipt
-    mistyped: tuple[Mistyped, ...]
-    """The lines that were nearly commands, or words for a rival."""
-    late_orders: tuple[str, ...]
-    """The lines that were refused as written for another phase."""
     late_commands: bool
-    """Its CLEAR or POSTCARD was refused likewise."""
+    """Its CLEAR or POSTCARD was refused, as written for another phase."""
 
 
-def take_letter(
+def take_orders(
     options: Options,
     course: Course,
-    power: Power,
+    view: View,
     filed: Filed,
-    letter: Letter,
-    *,
-    late: bool = False,
-    depth: int = 10,
+    sent: Sent,
     most_conditions: int = MOST_CONDITIONS,
 ) -> Taken:
-    """Reads a letter's orders, and files them with its CLEAR and POSTCARD. Words for a rival are left out.
-
-    A `late` letter was written for a phase that is not open. Only what it heads with a phase is taken.
-    """
-    view, letter = course.view(options, power), without_asides(letter, course.position.board, power)
-    verbs = [each.verb for each in letter.commands]
-    clears, postcard = Verb.CLEAR in verbs, Verb.POSTCARD in verbs
+    """Files a letter's orders for the View's power, with its CLEAR and POSTCARD."""
+    has_commands = sent.clears or sent.postcard is not Finality.NONE
+    late_commands = sent.late and has_commands and sent.reading.entries.keys().isdisjoint(view.phases)
+    clears = sent.clears and not late_commands
     before = final_retreats(view) if clears else filed
-    reading = read_orders(letter.orders, view, before, depth=depth, late=late)
-    late_commands = late and (clears or postcard) and reading.entries.keys().isdisjoint(view.phases)
-    if late_commands:
-        before, clears, postcard = filed, False, False
-    reading = within_limit(reading, before, most_conditions, view)
+    reading = within_limit(sent.reading, before, most_conditions, view)
     entries, refused = spare_final_retreats(reading.entries, view)
-    if before and not _INSTEAD.search(letter.text):
+    if before and not sent.replaces_list:
         entries = join_lists(before, entries, view)
-    was, filed = filed, file_orders(before, entries)
+    after = file_orders(before, entries)
     answers: tuple[Postcard, ...] | None = None
-    if postcard and options.blind:
+    if sent.postcard is not Finality.NONE and options.blind and not late_commands:
         # A letter that tried to name a retreat must not make some older one final instead.
-        ends_a_line = any(each.verb is Verb.POSTCARD and each.argument for each in letter.commands)
-        tried = (
-            view.phase in reading.entries or reading.problems or reading.late or reading.doubts or ends_a_line
-        )
-        answers = _answer_postcard(course, orders_due(entries if tried else filed, view)[0])
+        tried = view.phase in reading.entries or reading.problems or reading.late or reading.doubts
+        meant = entries if tried or sent.postcard is Finality.NAMED else after
+        answers = _answer_postcard(course, orders_due(meant, view)[0])
         course = replace(course, postcards=course.postcards + answers)
-        view = course.view(options, power)
-    doubts = tuple(each for each in reading.doubts if not set(each.entries) <= set(filed.get(each.phase, ())))
+        view = course.view(options, view.power)
+    doubts = tuple(each for each in reading.doubts if not set(each.entries) <= set(after.get(each.phase, ())))
     receipt = Receipt(
-        view, filed, reading.problems, reading.notes, refused, answers, bool(entries), doubts, was
+        view, after, reading.problems, reading.notes, refused, answers, bool(entries), doubts, filed
     )
-    return Taken(course, entries, clears, receipt, tuple(letter.mistyped), reading.late, late_commands)
+    return Taken(course, entries, clears, receipt, late_commands)
 
 
 def within_limit(reading: Reading, filed: Filed, most: int, view: View) -> Reading:

@@ -1,38 +1,43 @@
-"""A letter that went to a rival as well as to the judge. It is often a lie, so its writer is asked first."""
+""" "Was this for me?" A letter that went to a rival as well as to the judge is often a lie."""
+
+from collections.abc import Iterator
 
 from gm.judge.match import Match
+from gm.judge.post.intended_phase import reading_of
 from gm.judge.post.opened_letter import OpenedLetter
 from gm.judge.post.outbox import Extras, post
+from gm.judge.questions.answered import SHOWN, Answered, Release
+from gm.judge.questions.held_letter import hold, release
 from gm.mail.mime.addresses import same_mailbox
-from gm.notation.reader import has_orders
 from gm.store.post import Rank, Received
+from gm.store.questions import Asks
 from gm.store.seats import Seat
 
-NEGOTIATION = "it went to another player too, so its seat was asked"
-_SHOWN = 4000
 
-
-def may_be_negotiation(match: Match, seat: Seat, letter: OpenedLetter) -> bool:
+def is_possible(match: Match, seat: Seat, letter: OpenedLetter) -> bool:
     """Whether a player's letter would change something, and has a rival among its recipients."""
-    content = letter.content
     if not (seat.plays and match.under_way and _rivals(match, seat, letter)):
         return False
-    return not content.only_asks or has_orders(content.orders, match.view(seat.plays))
+    return not letter.content.only_asks or reading_of(match, seat.plays, letter).has_attempt
 
 
-def hold_negotiation(match: Match, seat: Seat, received: Received, letter: OpenedLetter) -> str:
+def ask(match: Match, seat: Seat, received: Received, letter: OpenedLetter) -> str:
     """Asks a seat whether such a letter was for the judge, and returns a note for the inbox."""
-    received.token, received.seat_id = match.office.derive("held", letter.digest), seat.id
+    text = letter.content.shown
     post(
         match,
         seat,
         "notices/letters.negotiation",
-        Extras(is_reply=True, confirms=received.token, rank=Rank.NEEDED),
+        Extras(is_reply=True, confirms=hold(match, seat, received, Asks.WAS_IT_FOR_ME), rank=Rank.NEEDED),
         others=_rivals(match, seat, letter)[:10],
-        text=letter.safe_text[:_SHOWN],
-        cut=len(letter.safe_text) > _SHOWN,
+        text=text[:SHOWN],
+        cut=len(text) > SHOWN,
     )
-    return NEGOTIATION
+    return "it went to another player too, so its seat was asked"
+
+
+def take_answer(answered: Answered) -> Iterator[Release]:
+    return release(answered, is_own=True)
 
 
 def _rivals(match: Match, seat: Seat, letter: OpenedLetter) -> list[str]:

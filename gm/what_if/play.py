@@ -7,22 +7,19 @@ from functools import partial
 from gm.game.course import Course, Turn, run_deadline
 from gm.game.filing import Filed, file_orders, join_lists
 from gm.game.options import Options
-from gm.game.supposed import is_retreat, suppose, supposed_position
-from gm.game.take_letter import MOST_CONDITIONS, within_limit
-from gm.game.trial import Objection, Obstacle, Trial
-from gm.letters.blocks import is_terminator
-from gm.letters.commands import read_command
-from gm.letters.verbs import Trait, Verb
+from gm.game.take_orders import MOST_CONDITIONS, within_limit
 from gm.notation.conditions import every_order
 from gm.notation.reader import read_orders
 from gm.notation.result import Fault, Note, Problem, Reading, Remark
-from gm.notation.speakers import share_out
 from gm.rules.orders import Order, Retreat, Waive, power_of
 from gm.rules.phase import Stage
 from gm.rules.position import Outcome
 from gm.rules.units import Power, Unit, province_of
 from gm.views.open import open_report, open_view
 from gm.views.view import Report, View
+from gm.what_if.owners import share_out
+from gm.what_if.position import is_retreat, suppose, supposed_position
+from gm.what_if.result import Objection, Obstacle, Trial
 
 MOST_LINES = 200
 _OBSTACLES: dict[Fault | Remark, Obstacle] = {
@@ -40,6 +37,7 @@ def play_trial(
     view: View,
     filed: Filed,
     text: str,
+    commands: tuple[str, ...] = (),
     survivors: tuple[Unit, ...] = (),
     *,
     depth: int = 10,
@@ -47,9 +45,9 @@ def play_trial(
 ) -> Trial:
     """Plays the open phases with the orders in `text`, and the View's power's `filed` ones in the gaps.
 
-    `survivors` are that power's units that have just retreated, of which its conditions may ask.
+    `commands` stood among the orders, and are only reported. `survivors` are that power's units that have
+    just retreated, of which its conditions may ask.
     """
-    text, commands = _without_commands(text)
     filed = {phase: entries for phase, entries in filed.items() if phase in view.phases}
     retreats = (each for each in every_order(filed.get(view.phase, ())) if isinstance(each, Retreat))
     shares = share_out(text, view, {province_of(each.to): each.unit.power for each in retreats})
@@ -69,7 +67,9 @@ def play_trial(
             # With no moves to come, a supposed unit that does not retreat only stands in the way.
             share.keep(partial(is_retreat, view))
         seen, before = (view, filed) if is_own else (open_view(position, power, view.combined), {})
-        reading = within_limit(read_orders(share, seen, before, depth=depth), before, most_conditions, seen)
+        reading = within_limit(
+            read_orders(share.lines, seen, before, depth=depth), before, most_conditions, seen
+        )
         objections += (each for each in _objections(reading, seen) if each.line not in supposed.refused)
         tried[power] = {phase: entries for phase, entries in reading.entries.items() if phase in view.phases}
         all_filed[power] = file_orders(before, join_lists(before, tried[power], seen))
@@ -89,21 +89,6 @@ def play_trial(
         ordered_twice=ordered_twice,
         winner=replace(after, centers=open_view(after).centers).winner,
     )
-
-
-def _without_commands(text: str) -> tuple[str, list[str]]:
-    """Parts the lines that may be orders from those that are commands. The words of press are neither."""
-    orders, commands, in_press = [], [], False
-    for line in text.splitlines():
-        command = read_command(line)
-        if command and command.verb is not Verb.WHAT_IF:
-            commands.append(command.line)
-            in_press |= Trait.PRESS in command.verb.definition.traits and not command.body
-        elif is_terminator(line):
-            in_press = False
-        elif not in_press:
-            orders.append(command.body if command else line)
-    return "\n".join(orders), commands
 
 
 def _objections(reading: Reading, view: View) -> Iterator[Objection]:

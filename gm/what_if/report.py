@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from gm.game.trial import Objection, Obstacle, Trial
 from gm.notation.writing import name_place, write_order, write_unit
 from gm.reports.problems import explain
 from gm.reports.rulings import RulingLine, describe
 from gm.reports.templating import Templates
 from gm.rules.units import Power, Unit
+from gm.what_if.result import Objection, Obstacle, Trial
 
 # A mail must stay short enough to be read, whatever the letter held.
 _MOST_LINES, _LONGEST_LINE = 20, 200

@@ -16,7 +16,6 @@ from gm.notation.grammar.syntax import (
 )
 from gm.notation.names import leading_power, read_place, read_power
 from gm.notation.prose.lines import ParsedLine, draft_in, parse_lines
-from gm.notation.reader import OrderText
 from gm.notation.words.lexicon import lexicon_of
 from gm.rules.board import Board
 from gm.rules.phase import Stage
@@ -31,25 +30,21 @@ _CONDITION = re.compile(r"\b(?:if|unless)\b", re.IGNORECASE)
 _LEAVING = (OrderVerb.RETREAT, OrderVerb.DISBAND)
 
 
-class Share(OrderText):
+@dataclass(slots=True)
+class Share:
     """One power's part of a text."""
 
-    def __init__(self) -> None:
-        super().__init__("")
-        self.parsed: list[ParsedLine] = []
-
-    def lines(self, board: Board) -> list[ParsedLine]:
-        return self.parsed
+    lines: list[ParsedLine] = field(default_factory=list)
 
     def keep(self, is_wanted: Callable[[Draft], bool]) -> None:
         """Drops all but the orders that are wanted."""
-        for at, line in enumerate(self.parsed):
+        for at, line in enumerate(self.lines):
             kept = (each for each in line.statements if (draft := draft_in(each)) and is_wanted(draft))
-            self.parsed[at] = replace(line, statements=tuple(kept))
+            self.lines[at] = replace(line, statements=tuple(kept))
 
     def drafts(self) -> Iterator[tuple[str, Draft]]:
         """Yields each order as it was typed, with its line."""
-        for line in self.parsed:
+        for line in self.lines:
             yield from ((line.quote, draft) for each in line.statements if (draft := draft_in(each)))
 
 
@@ -98,7 +93,7 @@ def share_out(text: str, view: View, arriving: Mapping[Province, Power]) -> Shar
             finder.named = None
         for power, share in shares.by_power.items():
             if power in own or not line.text:
-                share.parsed.append(replace(line, statements=tuple(own.get(power, ()))))
+                share.lines.append(replace(line, statements=tuple(own.get(power, ()))))
     return shares
 
 

@@ -1,0 +1,34 @@
+""" "Did you mean these orders?" A YES files them from the arrival of the letter that may have meant them."""
+
+from gm.game.filing import join_lists
+from gm.game.take_orders import spare_final_retreats
+from gm.judge.commands.request import Request
+from gm.letters.answers import NO, YES, Answer, Strictness
+from gm.store.post import Received
+from gm.store.questions import Question
+from gm.store.rounds import Filing
+
+
+def take_answer(request: Request, question: Question, answer: Answer) -> None:
+    """Files or drops the orders. They came in time, even if a grace for others has begun since."""
+    match, power = request.match, request.power
+    if not (power and match.under_way) or match.round.orders_closed:
+        return
+    said = answer.yes_or_no(Strictness.PLAIN_YES)
+    if said is None:
+        if answer.yes_or_no(Strictness.YES) == YES:
+            request.refusals.append(request.words("answers/orders.offer_unclear"))
+        return
+    match.session.delete(question)
+    if said == NO:
+        request.say("answers/orders.offer_dropped")
+    elif question.round_id != match.round.id:
+        request.refusals.append(request.words("answers/orders.offer_late"))
+    else:
+        view, before = match.view(power), match.filed(power)
+        arrived = match.session.get_one(Received, question.letter_id).arrived
+        entries, _ = spare_final_retreats(question.orders or {}, view)
+        entries = join_lists(match.filed(power, until=arrived), entries, view)
+        origin = {"arrived": arrived, "letter_id": question.letter_id, "confirmed_by": request.letter_id}
+        request.refile(Filing(power=power, clears=False, entries=entries, **origin))
+        request.say("answers/orders.offer_taken", overtaken=match.filed(power) == before)

@@ -1,0 +1,130 @@
+"""What a letter says to a question of ours: YES or NO, a choice's number, or its word."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from gm.letters.lines import Line
+
+YES, NO = "yes", "no"
+GAME_NAME = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9_-]{0,38}[A-Za-z0-9])?")
+
+_YES = re.compile(
+    r"\W*(?:yes|always|y|yep|yeah|ok|okay|(?:i )?confirm(?:ed)?"
+    r"|(?:it|that|this)(?: was| is|.s) (?:me|mine))\b(?!\?)",
+    re.IGNORECASE,
+)
+_ALWAYS = re.compile(
+    r"\W*(?:yes\W+(?:and )?)?(?:always|(?<=\W)keep(?: it| (?:this|that|the) address)?)\W*(?:please\W*)?",
+    re.IGNORECASE,
+)
+_PLAIN_YES = re.compile(
+    r"\W*(?:yes|y|yep|yeah|(?:i )?confirm(?:ed)?)(?:[,.!;:].*| (?:please|thanks?|i did|i do|that).*)?",
+    re.IGNORECASE,
+)
+_RESERVATION = re.compile(
+    r"\?|\b(?:but|except|not?|instead|only|unless|if|actually)\b|n['’]t\b", re.IGNORECASE
+)
+_NO = re.compile(
+    r"\W*(?:no|nope|nein|non|deny|reject|cancel|ignore|discard|stop)\b(?! ?(?:draw|wait|absence))",
+    re.IGNORECASE,
+)
+_DISOWNING = re.compile(
+    r"(?:\bnot|n.t|\bnever) (?:from |by )?(?:me|mine|send|sent|write|wrote|confirm)\b"
+    r"|\bforge|\bfake|\bspoof|\bimperson",
+    re.IGNORECASE,
+)
+_DECLINING = re.compile(
+    r"some(?:one|body) else|\b(?:quit|give up|drop out|count me out|unsubscribe|remove me)\b"
+    r"|(?:n.t|not|no longer) (?:want|continue|carry on|go on|play)|\bout of (?:the )?office\b"
+    r"|(?:\bam|.m|\bbe) (?:\w+ )?(?:away|out|on (?:leave|holiday|vacation))\b",
+    re.IGNORECASE,
+)
+_DOUBT = re.compile(
+    r"\?|n['’]t\b|\b(?:not?|never|nothing|nobody|some(?:one|body)|who|what|wrong|lie|hack\w*)\b",
+    re.IGNORECASE,
+)
+_PLAIN_NO = re.compile(r"\W*(?:no|nope)\b(?:[,.!].*| thanks?.*)?", re.IGNORECASE)
+_AROUND_A_CHOICE = re.compile(
+    "sorry|oops|oh|ah|hi|yes|ok|its?|is|was|this|thats?|these|those|they|are|were|for|in|to|the|a|game|one"
+    "|number|called|named|id?|meant?|like|want|join|please|thanks?|you|cheers|my|letter|orders|of|course"
+)
+
+
+class Strictness(Enum):
+    """What a question takes for a yes."""
+
+    ANY_WORD = auto()
+    """A word or two of any kind. More than that may be an auto-responder's."""
+    YES = auto()
+    """A first line that begins by agreeing: "OK", "That was me"."""
+    PLAIN_YES = auto()
+    """A yes with no "but", where an order may be replaced or a secret told."""
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    lines: tuple[Line, ...]
+    _text: str = field(repr=False)
+    """The whole letter, since words anywhere in it may take a yes back."""
+    _prose: str = field(repr=False)
+
+    def yes_or_no(self, strictness: Strictness) -> str | None:
+        """Returns YES or NO, or None if it is neither."""
+        if strictness is Strictness.PLAIN_YES:
+            first = _first_line(self._prose)
+            if _PLAIN_YES.fullmatch(first) and not _RESERVATION.search(first):
+                return YES
+            return NO if _PLAIN_NO.fullmatch(first) else None
+        first = _first_line(self._text)
+        if _NO.match(first) or _DISOWNING.search(first if _YES.match(first) else self._text):
+            return NO
+        is_a_word = len(self._text.split()) <= 2 and not _DOUBT.search(self._text)
+        return YES if _YES.match(first) or (strictness is Strictness.ANY_WORD and is_a_word) else None
+
+    def choice(self, listed: Sequence[str], unlisted: Sequence[str] = ()) -> str | None:
+        """Returns what it plainly chooses, by its word or its number. "Not alpha" is no choice."""
+        numbers = {str(number): each for number, each in enumerate(listed, 1)}
+        by_word = {each.lower(): each for each in (*unlisted, *listed)}
+        named = words_of(self._text) & by_word.keys()
+        line = next(
+            (each for each in self._text.splitlines() if words_of(each) & named), _first_line(self._text)
+        )
+        rest = {
+            word
+            for word in words_of(re.sub("['’]", "", line)) - named
+            if not _AROUND_A_CHOICE.fullmatch(word)
+        }
+        chosen = {by_word[word] for word in named} | {numbers.get(word) for word in rest}
+        return chosen.pop() if len(chosen) == 1 else None
+
+    @property
+    def is_for_always(self) -> bool:
+        """Whether a yes is also for later letters from the same address."""
+        return _ALWAYS.fullmatch(_first_line(self._text)) is not None
+
+    @property
+    def disowns(self) -> bool:
+        """Whether it says that the letter which it was asked about is not its writer's."""
+        return _DISOWNING.search(self._text) is not None
+
+    @property
+    def declines(self) -> bool:
+        """Whether someone who lost a seat may be saying that they do not want it, or are away."""
+        return bool(_DECLINING.search(self._prose) or _NO.match(_first_line(self._prose)))
+
+
+def is_bare_answer(sentence: str) -> bool:
+    """Whether a sentence is a yes, a no or a number, and says nothing else."""
+    word = sentence.strip(" .!")
+    return word.isdigit() or any(each.fullmatch(word) for each in (_YES, _ALWAYS, _NO))
+
+
+def words_of(text: str) -> set[str]:
+    """Returns the words that may be the name of a game, in lower case."""
+    return {word.lower() for word in GAME_NAME.findall(text)}
+
+
+def _first_line(text: str) -> str:
+    return text.partition("\n")[0].strip()

@@ -1,0 +1,72 @@
+"""The details that an answer needs from a sentence, once it is known what the sentence asks for."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gm.letters.everyday.meanings import FOR_RIVAL, Sentence
+from gm.letters.everyday.plain_words import plain_words
+from gm.letters.lines import without_passwords
+from gm.rules.units import Kind, Power
+
+_TARGET = re.compile(r"\b(?:to|into|reach|take|enter|attack|invade) (?:the )?(?:PLACE|BOTH)")
+_KIND = re.compile(r"\b(?:fleet|ship|boat|navy|army|armies)")
+_WHERE_TO_BUILD = re.compile(r"\bwhere .*\bbuild")
+_RETREAT = re.compile(r"\b(?:retreat|run|back|flee|escape|withdraw)")
+_BEFORE_MESSAGE = re.compile(
+    r".{0,80}?(?:\b(?:tell|inform|warn|know)\b[^:]{0,40}? that |: ?)(.{3,500})", re.IGNORECASE
+)
+_ABOUT_TIME = re.compile(r"exten[ds]|deadline|more (?:time|days?)|postpone|pause", re.IGNORECASE)
+_LONGEST_QUESTION = 4000
+
+
+@dataclass(frozen=True, slots=True)
+class AboutPlaces:
+    """What a question about the board says besides its places."""
+
+    kind: Kind | None
+    whose: Power | None
+    names_target: bool
+    """A place in it is where some unit would go."""
+    about_retreat: bool
+    where_to_build: bool
+
+
+def about_places(sentence: Sentence) -> AboutPlaces:
+    text = sentence.words.text
+    named = _KIND.search(text)
+    return AboutPlaces(
+        kind=None if named is None else Kind.ARMY if named[0].startswith("arm") else Kind.FLEET,
+        whose=next(iter(sentence.words.powers), None) if "POWER" in text else None,
+        names_target=_TARGET.search(text) is not None,
+        about_retreat=_RETREAT.search(text) is not None,
+        where_to_build=_WHERE_TO_BUILD.search(text) is not None,
+    )
+
+
+def message_wished(sentence: Sentence) -> tuple[tuple[Power, ...], str]:
+    """Returns whom a wish to send press names, and the message if the sentence plainly holds one."""
+    found = _BEFORE_MESSAGE.fullmatch(sentence.clause.onward)
+    if found is None:
+        return sentence.words.powers[:1], ""
+    readers = plain_words(found[0][: found.start(1)], sentence.clause.board).powers
+    return readers or sentence.words.powers[:1], " ".join("".join(filter(str.isprintable, found[1])).split())
+
+
+def words_for_gm(opening: str, sentences: Sequence[Sentence], asked: Sequence[Sentence]) -> str:
+    """Returns what is `asked` with the sentences around it, but none that may be orders or for a rival."""
+    for_rival = {each.clause.paragraph for each in sentences if each.want in FOR_RIVAL}
+    paragraphs: dict[int, list[str]] = {}
+    for each in sentences:
+        clause = each.clause
+        if each in asked or not (
+            clause.glance.is_like_order or clause.paragraph in for_rival or clause.text.endswith(":")
+        ):
+            paragraphs.setdefault(clause.paragraph, []).append(clause.text)
+    text = "\n".join([opening, *map(" ".join, paragraphs.values())]).strip()
+    return without_passwords(text)[:_LONGEST_QUESTION].strip()
+
+
+def is_about_time(*texts: str) -> bool:
+    """Whether words between a player and the GM speak of moving a deadline."""
+    return any(_ABOUT_TIME.search(each) for each in texts)

@@ -1,0 +1,95 @@
+"""What a letter wants before its game is known: to join one, or to reach a person."""
+
+import re
+from dataclasses import dataclass, replace
+
+from gm.letters.answers import words_of
+from gm.letters.everyday.meanings import Want, meaning_of
+from gm.letters.everyday.sentences import clauses_of
+from gm.letters.letter import Letter
+from gm.letters.parts import Part, Skipped, Unclear
+from gm.letters.verbs import Command, Verb
+
+_READ, _MOST_LINES = 600, 50
+_JOIN_AS = re.compile(
+    r"join (?P<game>[\w-]+),? (?P<as>as )?(?P<powers>.{2,100}?)(?:,? please)?[.!]?", re.IGNORECASE
+)
+# After "JOIN game as", a name is taken for a power unless it is some other part in a game.
+_LIKE_A_POWER = re.compile(
+    r"(?!.*\b(?:an?|my|soon|well|usual|gm|\w*master|judge|standby|guest)\b)[\w'-]+(?: [\w'-]+){0,2}",
+    re.IGNORECASE,
+)
+_NOT_NOW = re.compile(
+    r"\b(?:how (?:do|can|would) (?:i|one|you) (?:join|sign)|later|next (?:year|time|month)"
+    r"|maybe|perhaps|not yet|observ\w+|watch\w*|spectat\w+|before i)\b",
+    re.IGNORECASE,
+)
+_ON_ANY_BOARD = re.compile(r"\b[AF] \w\S*(?: ?[-–—>→]+ ?\w| [HSC]\b)")
+
+
+@dataclass(frozen=True, slots=True)
+class JoinAs:
+    """A line such as "JOIN first as France"."""
+
+    line: str
+    game: str
+    powers: str
+    is_like_a_power: bool
+    """It names one even if that is misspelt, or not on the game's board."""
+
+    @property
+    def commands(self) -> tuple[Command, ...]:
+        return Command(Verb.JOIN, self.game, self.line), Command(Verb.PREFER, self.powers, self.line)
+
+
+def joins_as(letter: Letter, subject: str) -> list[JoinAs]:
+    lines = (subject, *(each.text for each in letter.prose), *(each.shown for each in letter.unclear))
+    return [
+        JoinAs(line, found["game"], found["powers"], bool(found["as"]) and _is_like_a_power(found["powers"]))
+        for line in lines
+        if (found := _JOIN_AS.fullmatch(line.strip()))
+    ]
+
+
+def with_joining(letter: Letter, commands: tuple[Command, ...]) -> Letter:
+    """Puts first the commands that a wish to join stands for. They replace a bare JOIN, or its slip."""
+
+    def is_replaced(part: Part) -> bool:
+        if isinstance(part, Unclear):
+            return part.shown == commands[0].line.strip()
+        return isinstance(part, Command) and part.verb is Verb.JOIN and not part.argument
+
+    rest = (Skipped(each.lines) if is_replaced(each) else each for each in letter.blocks)
+    return replace(letter, blocks=(*commands, *rest))
+
+
+def asks_to_join(letter: Letter, subject: str) -> bool:
+    """Whether a letter asks to play now. One with orders is for a game that its writer is in already."""
+    is_now = not _NOT_NOW.search(letter.orders.text[:_READ])
+    return Want.JOIN in _wants(letter, subject) and is_now and not lines_like_orders(letter)
+
+
+def asks_for_a_person(letter: Letter, subject: str) -> bool:
+    wants = _wants(letter, subject)
+    return Want.PERSON in wants and Want.ROBOT not in wants
+
+
+def lines_like_orders(letter: Letter) -> list[str]:
+    """Lists the first lines of prose that have an order for the usual board, or any in notation."""
+    lines = letter.prose[:_MOST_LINES]
+    return [each.text for each in lines if _ON_ANY_BOARD.search(each.text) or each.glance.has_order]
+
+
+def names_in(letter: Letter, subject: str) -> set[str]:
+    """Returns the words of the subject and of the first sentences that may name a game, in lower case."""
+    return words_of(f"{subject} {letter.orders.text[:_READ]}")
+
+
+def _is_like_a_power(words: str) -> bool:
+    return _LIKE_A_POWER.fullmatch(words) is not None and not _NOT_NOW.search(words)
+
+
+def _wants(letter: Letter, subject: str) -> set[Want]:
+    """Returns what the subject and the first sentences ask for, with no board to give names a meaning."""
+    lines = [subject, *letter.orders.text[:_READ].splitlines()]
+    return {meaning_of(each, None).want for line in lines for each in clauses_of(line, letter.setting.board)}

@@ -1,0 +1,110 @@
+"""The parts of a letter. Every line, or each sentence of a mixed line, belongs to exactly one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeAlias
+
+from gm.letters.answers import Answer
+from gm.letters.everyday.meanings import Sentence
+from gm.letters.lines import Line
+from gm.letters.verbs import Command
+from gm.notation.reader import OrderText
+
+if TYPE_CHECKING:
+    from gm.letters.letter import Letter
+
+
+@dataclass(frozen=True, slots=True)
+class Orders:
+    """Orders, or a heading, a condition or a correction among them."""
+
+    lines: tuple[Line, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """Words for people to read, with all that shows whether they were meant for the judge instead."""
+
+    text: str
+    is_ended: bool
+    """A line such as ENDPRESS closes it."""
+    as_letter: "Letter"
+    """What it would say to the judge."""
+    as_orders: OrderText
+    """All of it, even what a command in it would take."""
+    has_what_if: bool = False
+    openings: tuple[Line, ...] = ()
+    """Its lines that read PRESS TO someone."""
+    tails: tuple[OrderText, ...] = ()
+    """What stands below a break in it: a heading such as "Orders:", or the line on which it began."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Press(Command):
+    """A command that sends or keeps a message."""
+
+    message: Message
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """The words with which a letter answers press."""
+
+    lines: tuple[Line, ...]
+    message: Message
+    to_all: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class WhatIf(Command):
+    """Orders to try, which are its `body`."""
+
+    commands: tuple[str, ...] = ()
+    """The commands among them, which are not obeyed."""
+    is_ended: bool = True
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Become(Command):
+    """A GM's letter in a player's place."""
+
+    letter: "Letter"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class NewGame(Command):
+    """A CREATE with its lines sorted. Its `argument` is the game's name."""
+
+    options: Mapping[str, str] = field(default_factory=dict)
+    players: tuple[str, ...] = ()
+    masters: tuple[str, ...] = ()
+    observers: tuple[str, ...] = ()
+    computers: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()
+    """All from the first line of ordinary words on, where an address may be a signature's."""
+    fault: str = ""
+    """Why no game can be made of it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unclear:
+    """Something that was nearly a command, and is asked about.
+
+    Unless it is withheld or has a password, its line is read for orders as well and belongs to that part.
+    """
+
+    lines: tuple[Line, ...]
+    shown: str
+    meant: Command | None
+    withheld: bool = False
+    """It may be a message for a rival, so it is neither sent nor read for orders."""
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """What says nothing, or what its writer told us to pass over, as with SIGNOFF and CLEAR."""
+
+    lines: tuple[Line, ...]
+
+
+Part: TypeAlias = Orders | Command | Reply | Sentence | Answer | Unclear | Skipped

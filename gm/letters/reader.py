@@ -1,0 +1,56 @@
+"""Reads a letter into its parts.
+
+1. A reply to press begins with words for a person (`blocks/replies`).
+2. `scan` goes down the other lines with the table in `blocks/table`. Commands take their lines.
+3. What is left is prose. Words for a rival are withheld from it (`blocks/asides`),
+   and `prose` shares out the rest.
+
+None of this knows the position. `settling` then settles the orders against the writer's View.
+"""
+
+import re
+from dataclasses import replace
+
+from gm.letters.blocks.asides import withhold_asides
+from gm.letters.blocks.masters import read_become
+from gm.letters.blocks.press import message_of
+from gm.letters.blocks.replies import take_reply
+from gm.letters.blocks.table import BLOCKS
+from gm.letters.letter import Letter
+from gm.letters.lines import Line, lines_of
+from gm.letters.parts import Press
+from gm.letters.scan import Scan
+from gm.letters.setting import Answering, Setting
+from gm.letters.verbs import Command, Trait, Verb
+from gm.rules.board import Board
+
+
+def read_letter(text: str, setting: Setting, subject: str = "") -> Letter:
+    """Reads a letter's new text. Its subject counts if it is a command such as JOIN, or the only question."""
+    scan = Scan(BLOCKS, lines_of(text, setting.board), setting)
+    if setting.answering is not Answering.JUDGE:
+        take_reply(scan)
+    scan.run()
+    withhold_asides(scan, setting.power)
+    if subject and setting.answering is Answering.JUDGE:
+        _read_subject(scan, Line(subject, setting.board))
+    return scan.letter()
+
+
+def _read_subject(scan: Scan, subject: Line) -> None:
+    command = subject.command
+    if command and Trait.IN_SUBJECT in command.verb.definition.traits:
+        if not scan.letter().first(command.verb):
+            scan.blocks.insert(0, command)
+    elif subject.text.endswith("?") and ":" not in subject.text and all(each.is_blank for each in scan.lines):
+        scan.prose.append(replace(subject, text=re.sub(r"\[.*?\]", "", subject.text), number=-1))
+
+
+def read_given(command: Command, board: Board) -> Command:
+    """Reads the text of a BECOME or of press that the GM gave at the command line, where nothing ends it."""
+    scan = Scan(BLOCKS, lines_of(command.body, board), Setting(board, is_master=True))
+    if command.verb is Verb.PRESS:
+        return Press(command.verb, command.argument, message=message_of(scan, scan.lines, is_ended=True))
+    if command.verb is Verb.BECOME:
+        return read_become(scan, command, scan.lines)
+    return command

@@ -1,0 +1,1 @@
+"""WHAT IF: orders played on what one View knows, with nothing filed."""
