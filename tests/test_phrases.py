@@ -13,9 +13,11 @@ ENVIRONMENT = Templates().environment
 SPEAKERS = {
     "say": (0, None),
     "words": (0, True),
+    "complain": (0, True),
     "refusal": (0, True),
     "tell_masters": (1, True),
     "tell_masters_of_judge": (2, False),
+    "answer_sender": (3, False),
     "post": (2, True),
     "notify": (2, True),
 }

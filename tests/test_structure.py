@@ -33,9 +33,7 @@ def test_games_rounds_and_seats_change_state_only_by_their_own_methods():
         for folder in ("gm/judge", "gm/cli")
         for path, each in nodes(ast.Attribute, folder)
         if isinstance(each.ctx, ast.Store) and each.attr in state - SETTINGS
-        if not (
-            each.attr in SHARED and ast.unparse(each.value) in ("filing", "mail", "received", "case.received")
-        )
+        if not (each.attr in SHARED and ast.unparse(each.value) in OTHER_ROWS)
     ]
     assert assigned == []
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import cached_property
 
 from gm.letters.answers import Answer
@@ -10,11 +11,33 @@ from gm.letters.everyday.meanings import Sentence, Want
 from gm.letters.lines import Line, text_of
 from gm.letters.parts import Part, Reply, Unclear
 from gm.letters.prose import read_prose
-from gm.letters.setting import Setting
 from gm.letters.verbs import Command, Trait, Verb
 from gm.notation.reader import OrderText
+from gm.rules.board import Board
+from gm.rules.units import Power
 
 _SHORT_QUESTION = 30
+
+
+class Answering(Enum):
+    """Whose words a letter answers."""
+
+    JUDGE = auto()
+    """The judge's, or nobody's."""
+    PRESS = auto()
+    QUESTION_FOR_GM = auto()
+    """A player's to the GM, who is its writer."""
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """What the reader must know of a letter besides its text."""
+
+    board: Board
+    power: Power | None = None
+    """The one that the writer plays, or played."""
+    is_master: bool = False
+    answering: Answering = Answering.JUDGE
 
 
 @dataclass(frozen=True)

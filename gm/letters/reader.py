@@ -16,11 +16,10 @@ from gm.letters.blocks.masters import read_become
 from gm.letters.blocks.press import message_of
 from gm.letters.blocks.replies import take_reply
 from gm.letters.blocks.table import BLOCKS
-from gm.letters.letter import Letter
+from gm.letters.letter import Answering, Letter, Setting
 from gm.letters.lines import Line, lines_of
 from gm.letters.parts import Press
 from gm.letters.scan import Scan
-from gm.letters.setting import Answering, Setting
 from gm.letters.verbs import Command, Trait, Verb
 from gm.rules.board import Board
 

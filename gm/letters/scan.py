@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from gm.letters.letter import Letter
+from gm.letters.letter import Letter, Setting
 from gm.letters.lines import Line, text_of
 from gm.letters.parts import Part
-from gm.letters.setting import Setting
 from gm.letters.verbs import Command
 from gm.notation.reader import OrderText
 

@@ -10,8 +10,8 @@ from gm.game.ending import Ending
 from gm.game.filing import Filed, orders_due
 from gm.game.receipt import Receipt
 from gm.game.take_orders import take_orders
+from gm.letters.letter import Setting
 from gm.letters.reader import read_letter
-from gm.letters.setting import Setting
 from gm.letters.settling import settle_orders
 from gm.positions.editing import BadEdit, make_edit, split_edits
 from gm.rules.orders import Order

@@ -1,8 +1,8 @@
 """Letters read without a judge."""
 
 from gm.game.take_orders import take_orders
+from gm.letters.letter import Answering, Setting
 from gm.letters.reader import read_letter
-from gm.letters.setting import Answering, Setting
 from gm.letters.settling import settle_orders
 from gm.rules.board import load_board
 

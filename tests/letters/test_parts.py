@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gm.letters.everyday.meanings import Sentence, Want
+from gm.letters.letter import Answering, Setting
 from gm.letters.parts import Press, Reply
 from gm.letters.reader import read_letter
-from gm.letters.setting import Answering, Setting
 from gm.letters.verbs import Command, Verb
 from gm.rules.board import load_board
 from tests.letters.reading import masters, players, prose, reply_to_press

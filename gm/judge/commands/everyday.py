@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from gm.judge.commands.orders import receipt_of
 from gm.judge.commands.player import board, questions
 from gm.judge.commands.player.to_gm import pass_on
 from gm.judge.commands.player.wishes import answer_wish
@@ -86,7 +85,7 @@ def _answer(request: Request, sentence: Sentence) -> None:
         case Want.ORDERS if request.power and request.match.under_way and sentence.topic:
             questions.say_what_to_send(request)
         case Want.ORDERS if request.power and request.match.under_way:
-            request.receipt = request.receipt or receipt_of(request.match, request.power)
+            request.list_orders()
         case Want.ORDERS | Want.POSITION:
             questions.answer_position(request)
         case Want.PLAYERS:

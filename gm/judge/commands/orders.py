@@ -8,7 +8,6 @@ from gm.game.receipt import Receipt
 from gm.game.take_orders import Finality, Sent, Taken, take_orders
 from gm.judge.commands.request import MOST_COMMANDS, Refused, Request
 from gm.judge.commands.undo import undo
-from gm.judge.match import Match
 from gm.judge.play.restored import has_had
 from gm.judge.post.intended_phase import orders_sent
 from gm.letters.everyday.meanings import Sentence
@@ -63,17 +62,12 @@ def file_letter(
         request.file(Filing(power=power, clears=taken.clears, entries=taken.entries, by_master=by_master))
     _ask_about_unclear(request, letter)
     if sent.postcard is not Finality.NONE and match.public.whole_board:
-        request.refusals.append(request.words("open/answers.no_postcards"))
+        request.complain("open/answers.no_postcards")
     if phase := request.intended.other_phase:
         _refuse_as_late(request, sent.reading.late, taken.late_commands, phase)
     if taken.clears:
         request.say("answers/orders.cleared")
     return replace(taken.receipt, view=match.view(power), filed=match.filed(power), before=before)
-
-
-def receipt_of(match: Match, power: Power) -> Receipt:
-    """Makes a receipt that only lists what is on file."""
-    return Receipt(match.view(power), match.filed(power))
 
 
 def _take(request: Request, power: Power, sent: Sent) -> Taken:
@@ -96,7 +90,7 @@ def _file_while_closed(request: Request, power: Power, letter: Letter) -> Receip
     problems = tuple(each for each in read.problems if each.phase and each.phase > match.phase)
     if special or sent.reading.late or read.doubts or (later, problems) != (taken.entries, read.problems):
         request.refusals.append("! " + request.words("answers/orders.closed"))
-    return replace(receipt_of(match, power), problems=problems, changed=bool(later), before=before)
+    return Receipt(match.view(power), match.filed(power), problems, changed=bool(later), before=before)
 
 
 def _offer(request: Request, doubts: tuple[Doubt, ...]) -> None:
@@ -111,7 +105,7 @@ def _try_undo(request: Request, power: Power) -> None:
     try:
         undo(request, power)
     except Refused as refusal:
-        request.refusals.append(request.words("answers/letters.refused", line="UNDO", why=str(refusal)))
+        request.complain("answers/letters.refused", line="UNDO", why=str(refusal))
 
 
 def _refuse_as_late(request: Request, lines: tuple[str, ...], has_commands: bool, phase: Phase) -> None:
@@ -119,10 +113,8 @@ def _refuse_as_late(request: Request, lines: tuple[str, ...], has_commands: bool
     is_ahead = phase > request.match.phase
     if lines and (not is_ahead or has_had(request.match, phase)):
         shown = [line[:200] for line in lines[:40]]
-        request.refusals.append(
-            request.words(
-                "answers/orders.late", lines=shown, phase=str(phase), undone=is_ahead, commands=has_commands
-            )
+        request.complain(
+            "answers/orders.late", lines=shown, phase=str(phase), undone=is_ahead, commands=has_commands
         )
     elif lines or has_commands:
         request.refusals.append("! " + request.words("answers/refusals.other_phase", phase=str(phase)))
@@ -131,10 +123,8 @@ def _refuse_as_late(request: Request, lines: tuple[str, ...], has_commands: bool
 def _ask_about_unclear(request: Request, letter: Letter) -> None:
     for each in {each.shown: each for each in letter.unclear[:MOST_COMMANDS]}.values():
         meant = each.meant and each.meant.line
-        request.refusals.append(
-            request.words(
-                "answers/letters.mistyped", line=each.shown[:200], meant=meant, withheld=each.withheld
-            )
+        request.complain(
+            "answers/letters.mistyped", line=each.shown[:200], meant=meant, withheld=each.withheld
         )
 
 

@@ -18,6 +18,7 @@ from gm.store.games import Press
 from gm.store.questions import Asks, Question
 from gm.store.rounds import Filing
 from gm.store.seats import Seat
+from gm.views.view import View
 
 MOST_COMMANDS = 30
 
@@ -69,6 +70,10 @@ class Request:
         return self.match.disclosure(self.seat) if self.seat else replace(self.match.public, everything=True)
 
     @property
+    def view(self) -> View:
+        return self.disclosure.view(self.match.course)
+
+    @property
     def is_master(self) -> bool:
         return self.seat is None or self.match.is_master(self.seat.address)
 
@@ -89,6 +94,11 @@ class Request:
 
     def orders_in(self, letter: Letter) -> Sent:
         return orders_sent(self.match, self.power, letter, self.arrived, self.intended)
+
+    def list_orders(self) -> None:
+        """Has the reply list a player's orders on file, if it does not already."""
+        if self.power and self.match.under_way and self.receipt is None:
+            self.receipt = Receipt(self.match.view(self.power), self.match.filed(self.power))
 
     def file(self, filing: Filing) -> None:
         """Puts orders on file in the open round. Unless they name another letter, they are this one's."""
@@ -140,6 +150,10 @@ class Request:
     def say(self, phrase: str, /, **variables: object) -> None:
         """Adds a phrase to the answer."""
         self.answers.append(self.words(phrase, **variables))
+
+    def complain(self, phrase: str, /, **variables: object) -> None:
+        """Adds a phrase to the letter's problems."""
+        self.refusals.append(self.words(phrase, **variables))
 
     def refusal(self, phrase: str, /, **variables: object) -> Refused:
         """Makes the exception with which a command refuses, in the words of a phrase."""

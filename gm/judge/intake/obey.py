@@ -62,7 +62,7 @@ def obey(
     content, request.intended = letter.content, intended_by(match, seat.plays, letter)
     _note_sign_of_life(request, seat, content)
     if cut:
-        request.refusals.append(request.words("answers/letters.enter_first"))
+        request.complain("answers/letters.enter_first")
     try:
         _check_whole(request, letter)
         if content.reply:
@@ -159,13 +159,13 @@ def _mention_unread(request: Request, letter: OpenedLetter) -> None:
     """Tells the writer of attachments, forwards and orders that were not read, or that there was no text."""
     message = letter.message
     if message.unread:
-        request.refusals.append(request.words("answers/letters.unread", files=message.unread[:10]))
+        request.complain("answers/letters.unread", files=message.unread[:10])
     if message.forwarded:
-        request.refusals.append(request.words("answers/letters.forwarded"))
+        request.complain("answers/letters.forwarded")
     if request.power and request.match.under_way and message.passed_over:
         orders = orders_among(message.passed_over, request.match.view(request.power))
         if lines := [line[:200] for line in orders[:40]]:
-            request.refusals.append(request.words("answers/letters.passed_over", lines=lines))
+            request.complain("answers/letters.passed_over", lines=lines)
     if letter.content.is_empty and not (message.unread or message.forwarded):
         request.say("answers/letters.empty")
 
@@ -199,4 +199,4 @@ def _run_commands(request: Request, letter: Letter) -> None:
         except Refused as refusal:
             refused.setdefault(str(refusal), []).append(command.line)
     for why, lines in refused.items():
-        request.refusals.append(request.words("answers/letters.refused", line="\n".join(lines), why=why))
+        request.complain("answers/letters.refused", line="\n".join(lines), why=why)

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from gm.game.filing import is_complete
-from gm.judge.commands.orders import receipt_of
 from gm.judge.commands.request import Request
 from gm.judge.post.opened_letter import OpenedLetter
 from gm.judge.post.outbox import Extras, post
@@ -52,14 +51,9 @@ def _rank(request: Request) -> Rank:
 
 
 def _write(request: Request, seat: Seat) -> None:
+    if not (request.topics or request.topic) or Verb.READY in request.topics:
+        request.list_orders()
     match, receipt = request.match, request.receipt
-    if (
-        receipt is None
-        and request.power
-        and match.under_way
-        and (not (request.topics or request.topic) or Verb.READY in request.topics)
-    ):
-        receipt = receipt_of(match, request.power)
     if receipt and request.power and receipt.view.phases == match.course.phases:
         # A later command may have changed what is on file.
         receipt = replace(receipt, filed=match.filed(request.power))

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from gm.judge.office import Office
 from gm.judge.post.intended_phase import has_order
 from gm.judge.post.opened_letter import OpenedLetter
-from gm.judge.post.outbox import Extras, post, post_to, tell_masters_of_judge
+from gm.judge.post.outbox import Extras, answer_sender, post, tell_masters_of_judge
 from gm.judge.senders.identify import Identity
 from gm.letters.answers import Strictness
 from gm.store.post import Rank, Reason, Received, State
@@ -86,20 +86,8 @@ def _is_too_many(letter: OpenedLetter, run: list[str], today: list[str]) -> bool
 
 
 def _tell_sender(office: Office, session: Session, letter: OpenedLetter, who: Identity) -> None:
-    extras = Extras.answering(letter, Rank.ANSWER)
     if who.match and who.seat:
-        post(
-            who.match,
-            who.seat,
-            "notices/letters.unanswered",
-            extras,
-            press=letter.content.reply is not None,
-        )
+        extras, is_press = Extras.answering(letter, Rank.ANSWER), letter.content.reply is not None
+        post(who.match, who.seat, "notices/letters.unanswered", extras, press=is_press)
     else:
-        post_to(
-            office,
-            session,
-            letter.sender,
-            office.templates.say("notices/letters.unanswered_stranger"),
-            extras,
-        )
+        answer_sender(office, session, letter, "notices/letters.unanswered_stranger").rank = Rank.ANSWER

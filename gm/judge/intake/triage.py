@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
@@ -213,10 +214,6 @@ def _wait_for_what_fell_due_before(case: Case) -> Fate | None:
     return Fate(State.WAITING, first_game=match.game.id)
 
 
-def _take_an_answer_that_needs_no_seat(case: Case) -> Fate | None:
-    return _take_answer(case, BEFORE_THE_SEAT)
-
-
 def _wait_past_the_hourly_limit(case: Case) -> Fate | None:
     """Makes a letter wait its turn, once. A GM's commands never do: they may stop a flood."""
     office, received, letter = case.office, case.received, case.letter
@@ -258,8 +255,19 @@ def _stop_answering_a_robot(case: Case) -> Fate | None:
     )
 
 
-def _take_the_answer_about_a_held_letter(case: Case) -> Fate | None:
-    return _take_answer(case, ABOUT_A_HELD_LETTER)
+def _take_an_answer(handlers: Mapping[str, Handler], case: Case) -> Fate | None:
+    """Gives the letter to its question's handler, if it is one of these, and obeys what it releases."""
+    question, match = case.question, case.who.match
+    if question is None or question.kind not in handlers:
+        return None
+    seat = case.session.get_one(Seat, question.seat_id) if question.seat_id else case.who.seat
+    if seat and question.seat_id and (match is None or match.game.id != seat.game_id):
+        return None
+    note = f"answers about letter {question.letter_id}" if question.letter_id else "answers a question"
+    answered = Answered(case.office, case.session, question, case.letter, match, seat)
+    for each in handlers[question.kind](answered):
+        obey(*answered.table, each.letter, confirmed=each.confirmed, kept_address=each.kept_address)
+    return Fate(State.HANDLED, note)
 
 
 def _ask_about_a_letter_that_a_rival_got(case: Case) -> Fate | None:
@@ -282,7 +290,12 @@ def _hold_a_letter_in_a_seats_name(case: Case) -> Fate | None:
     match, seat = case.who.match, case.who.seat
     if not (match and seat):
         return None
-    _note_if_idle(case)
+    message = case.letter.message
+    if not (
+        has_business(case.letter, case.who) or message.unread or message.refusal or case.letter.content.reply
+    ):
+        # Mere talk must not be taken for the seat's orders, for which a deadline would wait.
+        case.received.idle_text = idle_text(case.letter)
     return Fate(State.HELD, held_letter.ask(match, seat, case.received, case.letter))
 
 
@@ -307,12 +320,12 @@ RULES: tuple[Callable[[Case], Fate | None], ...] = (
     _find_the_question,
     _create_a_game,
     _wait_for_what_fell_due_before,
-    _take_an_answer_that_needs_no_seat,
+    partial(_take_an_answer, BEFORE_THE_SEAT),
     _wait_past_the_hourly_limit,
     _let_earlier_letters_go_before_process,
     _stop_answering_a_robot,
     _ask_about_a_letter_that_a_rival_got,
-    _take_the_answer_about_a_held_letter,
+    partial(_take_an_answer, ABOUT_A_HELD_LETTER),
     _obey_a_seat_that_is_proved,
     _hold_a_letter_in_a_seats_name,
     _set_aside_what_answers_a_lost_seat,
@@ -321,31 +334,7 @@ RULES: tuple[Callable[[Case], Fate | None], ...] = (
 )
 
 
-def _note_if_idle(case: Case) -> None:
-    """Marks a letter about to be held that is mere talk, so that it is not taken for the seat's orders."""
-    message = case.letter.message
-    if not (
-        has_business(case.letter, case.who) or message.unread or message.refusal or case.letter.content.reply
-    ):
-        case.received.idle_text = idle_text(case.letter)
-
-
 def _is_masters(case: Case) -> bool:
     """Whether the letter holds a master's command, from a master."""
     match, letter = case.who.match, case.letter
     return bool(match and match.is_master(letter.sender) and letter.content.first(*MASTER_VERBS))
-
-
-def _take_answer(case: Case, handlers: Mapping[str, Handler]) -> Fate | None:
-    """Gives the letter to its question's handler, if it is one of these, and obeys what it releases."""
-    question, match = case.question, case.who.match
-    if question is None or question.kind not in handlers:
-        return None
-    seat = case.session.get_one(Seat, question.seat_id) if question.seat_id else case.who.seat
-    if seat and question.seat_id and (match is None or match.game.id != seat.game_id):
-        return None
-    note = f"answers about letter {question.letter_id}" if question.letter_id else "answers a question"
-    answered = Answered(case.office, case.session, question, case.letter, match, seat)
-    for each in handlers[question.kind](answered):
-        obey(*answered.table, each.letter, confirmed=each.confirmed, kept_address=each.kept_address)
-    return Fate(State.HANDLED, note)

@@ -13,9 +13,8 @@ from gm.judge.office import Office
 from gm.judge.post.press_threads import answering_as, press_of
 from gm.judge.post.reply_tags import Tag, tag_in
 from gm.letters.joining import with_joining
-from gm.letters.letter import Letter
+from gm.letters.letter import Answering, Letter, Setting
 from gm.letters.reader import read_letter
-from gm.letters.setting import Answering, Setting
 from gm.letters.verbs import Command
 from gm.mail.incoming import Incoming, read_message
 from gm.rules.board import load_board

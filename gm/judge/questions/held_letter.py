@@ -9,7 +9,7 @@ from gm.judge.play.after_change import settle
 from gm.judge.play.excuses import is_asked_late, time_to_answer
 from gm.judge.post.intended_phase import asks_anything
 from gm.judge.post.opened_letter import OpenedLetter
-from gm.judge.post.outbox import Extras, post, post_to
+from gm.judge.post.outbox import Extras, answer_sender, post
 from gm.judge.post.rations import NOT_ASKED, restore_ration, take_ration
 from gm.judge.questions.answered import SHOWN, Answered, Release
 from gm.letters.answers import NO, YES, Strictness
@@ -26,11 +26,11 @@ def ask(match: Match, seat: Seat | None, received: Received, letter: OpenedLette
 
     With no seat, the letter is a request to enter the game, and its From address is asked.
     """
-    address = seat.address if seat else letter.sender
+    office, session, address = match.office, match.session, seat.address if seat else letter.sender
     received.seat_id = seat.id if seat else None
     # Talk has a ration of its own, so that it cannot keep us from asking about orders.
     ration = f"{address} talk" if received.idle_text else address
-    is_asked = take_ration(match.office, match.session, ration, seated=seat is not None)
+    is_asked = take_ration(office, session, ration, seated=seat is not None)
     by_key = seat is not None and letter.tag is not None and letter.tag.key == seat.key
     if is_asked:
         asked = seat or match.ensure_seat(address, Role.APPLICANT)
@@ -47,8 +47,15 @@ def ask(match: Match, seat: Seat | None, received: Received, letter: OpenedLette
             by_key=by_key,
             wait=_wait_given(match, asked, letter),
         )
-    if by_key and letter.sender != address:
-        _tell_other_address(match, letter, is_asked)
+    may_be_real = letter.sender and letter.message.verdict is not Verdict.FAIL and not letter.looks_automatic
+    # Someone else who wrote with the seat's key learns only that its owner has been asked.
+    if (
+        by_key
+        and letter.sender != address
+        and may_be_real
+        and take_ration(office, session, letter.sender, seated=False)
+    ):
+        answer_sender(office, session, letter, "notices/letters.other_address", asked=is_asked)
     return "not proved, so its seat was asked" if is_asked else NOT_ASKED
 
 
@@ -60,14 +67,8 @@ def hold(match: Match, seat: Seat, received: Received, kind: Asks) -> str:
 
 
 def take_answer(answered: Answered) -> Iterator[Release]:
-    return release(answered, is_own=False)
-
-
-def release(answered: Answered, is_own: bool) -> Iterator[Release]:
-    """Lets a held letter through, discards it or asks again, as the reply says. The reply's own part follows.
-
-    `is_own` says that the letter is known to be the seat's.
-    """
+    """Lets a held letter through, discards it or asks again, as the reply says. Its own part follows."""
+    is_own = answered.question.kind == Asks.WAS_IT_FOR_ME
     (match, seat), reply = answered.table, answered.reply
     restore_ration(match.session, seat.address)
     held, letter = answered.letter_of(answered.question)
@@ -95,15 +96,6 @@ def release(answered: Answered, is_own: bool) -> Iterator[Release]:
         yield Release(letter, confirmed=True, kept_address=kept)
     if has_more:
         yield Release(reply)
-
-
-def _tell_other_address(match: Match, letter: OpenedLetter, is_asked: bool) -> None:
-    """Tells someone who wrote with a seat's key only that its owner has been asked."""
-    office = match.office
-    may_be_real = letter.sender and letter.message.verdict is not Verdict.FAIL and not letter.looks_automatic
-    if may_be_real and take_ration(office, match.session, letter.sender, seated=False):
-        written = office.templates.say("notices/letters.other_address", asked=is_asked)
-        post_to(office, match.session, letter.sender, written, Extras.answering(letter))
 
 
 def _wait_given(match: Match, seat: Seat, letter: OpenedLetter) -> timedelta | None:

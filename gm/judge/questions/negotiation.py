@@ -1,13 +1,11 @@
 """ "Was this for me?" A letter that went to a rival as well as to the judge is often a lie."""
 
-from collections.abc import Iterator
-
 from gm.judge.match import Match
 from gm.judge.post.intended_phase import reading_of
 from gm.judge.post.opened_letter import OpenedLetter
 from gm.judge.post.outbox import Extras, post
-from gm.judge.questions.answered import SHOWN, Answered, Release
-from gm.judge.questions.held_letter import hold, release
+from gm.judge.questions.answered import SHOWN
+from gm.judge.questions.held_letter import hold
 from gm.mail.mime.addresses import same_mailbox
 from gm.store.post import Rank, Received
 from gm.store.questions import Asks
@@ -34,10 +32,6 @@ def ask(match: Match, seat: Seat, received: Received, letter: OpenedLetter) -> s
         cut=len(text) > SHOWN,
     )
     return "it went to another player too, so its seat was asked"
-
-
-def take_answer(answered: Answered) -> Iterator[Release]:
-    return release(answered, is_own=True)
 
 
 def _rivals(match: Match, seat: Seat, letter: OpenedLetter) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from gm.judge.match import JUDGE
 from gm.judge.post.game_card import card_of
 from gm.judge.post.intended_phase import asks_anything
-from gm.judge.post.outbox import Extras, post, post_to
+from gm.judge.post.outbox import Extras, answer_sender, post
 from gm.judge.questions.answered import Answered, Release
 from gm.letters.answers import YES, Strictness
 from gm.store.seats import AddressMove
@@ -19,8 +19,8 @@ def take_answer(answered: Answered) -> Iterator[Release]:
     reply, taken = Extras.answering(letter), match.seat_at(address) is not None
     answered.close()
     if taken or letter.content.answer.yes_or_no(Strictness.ANY_WORD) != YES:
-        written = office.templates.say("notices/seats.not_moved", game=card_of(match, None), taken=taken)
-        post_to(office, match.session, address, written, reply)
+        card = card_of(match, None)
+        answer_sender(office, match.session, letter, "notices/seats.not_moved", game=card, taken=taken)
         return
     match.record(JUDGE, f"moved {seat.power or seat.role} from {seat.address} to {address}")
     post(match, seat, "notices/seats.moved", address=address)

@@ -1,6 +1,6 @@
 """ "Is this CREATE yours?" A master's letter that answers no game's mail brings no seat's key."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from sqlalchemy.orm import Session
 
@@ -8,7 +8,7 @@ from gm.errors import UserError
 from gm.judge.commands.master.creating import create_by_mail
 from gm.judge.office import Office
 from gm.judge.post.opened_letter import OpenedLetter
-from gm.judge.post.outbox import Extras, post_to
+from gm.judge.post.outbox import Extras, answer_sender
 from gm.judge.post.rations import NOT_ASKED, restore_ration, take_ration
 from gm.judge.questions.answered import SHOWN, Answered, Release
 from gm.letters.answers import YES, Strictness
@@ -23,8 +23,9 @@ def ask(office: Office, session: Session, letter: OpenedLetter) -> str:
     """Asks a master whether a letter is theirs, within the day's ration. Returns a note for the inbox."""
     if not take_ration(office, session, letter.sender, seated=True):
         return NOT_ASKED
-    written = office.templates.say("master/table.confirm", text=letter.content.shown[:SHOWN])
-    token = post_to(office, session, letter.sender, written, Extras.answering(letter)).nonce
+    token = answer_sender(
+        office, session, letter, "master/table.confirm", text=letter.content.shown[:SHOWN]
+    ).nonce
     session.add(Question(token=token, kind=Asks.NEW_GAME, address=letter.sender, letter_id=letter.number))
     return "a CREATE that was not proved, so the master was asked"
 
@@ -38,7 +39,8 @@ def take_answer(answered: Answered) -> Iterable[Release]:
         received.state, received.note = State.HANDLED, "confirmed by the master"
         create_games(office, session, letter, reply)
     else:
-        _answer(office, session, reply, [office.templates.say("master/table.not_made", fault=None)])
+        faults = [office.templates.say("master/table.not_made", fault=None)]
+        answer_sender(office, session, reply, "master/table.about_creating", faults=faults, ignored=())
     return ()
 
 
@@ -53,11 +55,6 @@ def create_games(office: Office, session: Session, letter: OpenedLetter, answere
     ignored = [each.line for each in commands if each.verb not in (Verb.CREATE, Verb.SIGNON)]
     ignored += lines_like_orders(letter.content)
     if faults or ignored:
-        _answer(office, session, answered, faults, ignored)
-
-
-def _answer(
-    office: Office, session: Session, letter: OpenedLetter, faults: list[str], ignored: Sequence[str] = ()
-) -> None:
-    written = office.templates.say("master/table.about_creating", faults=faults, ignored=ignored)
-    post_to(office, session, letter.sender, written, Extras.answering(letter))
+        answer_sender(
+            office, session, answered, "master/table.about_creating", faults=faults, ignored=ignored
+        )

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Mapping
 from gm.judge.commands.request import Request
 from gm.judge.questions import (
     held_letter,
-    negotiation,
     new_address,
     new_game,
     these_orders,
@@ -27,7 +26,7 @@ BEFORE_THE_SEAT: Mapping[str, Handler] = {
 # These hold a whole letter. Their token is proof enough of the answer.
 ABOUT_A_HELD_LETTER: Mapping[str, Handler] = {
     Asks.WAS_IT_YOU: held_letter.take_answer,
-    Asks.WAS_IT_FOR_ME: negotiation.take_answer,
+    Asks.WAS_IT_FOR_ME: held_letter.take_answer,
 }
 # These were asked in a receipt. The answer is one part of an ordinary letter, and shares its one reply.
 IN_A_RECEIPT: Mapping[str, Callable[[Request, Question, Answer], None]] = {

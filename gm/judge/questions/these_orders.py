@@ -17,13 +17,13 @@ def take_answer(request: Request, question: Question, answer: Answer) -> None:
     said = answer.yes_or_no(Strictness.PLAIN_YES)
     if said is None:
         if answer.yes_or_no(Strictness.YES) == YES:
-            request.refusals.append(request.words("answers/orders.offer_unclear"))
+            request.complain("answers/orders.offer_unclear")
         return
     match.session.delete(question)
     if said == NO:
         request.say("answers/orders.offer_dropped")
     elif question.round_id != match.round.id:
-        request.refusals.append(request.words("answers/orders.offer_late"))
+        request.complain("answers/orders.offer_late")
     else:
         view, before = match.view(power), match.filed(power)
         arrived = match.session.get_one(Received, question.letter_id).arrived

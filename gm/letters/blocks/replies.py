@@ -6,10 +6,10 @@ from dataclasses import replace
 from gm.letters.blocks import what_if
 from gm.letters.blocks.press import Body, body_below, body_of_command, message_of
 from gm.letters.commands import first_word
+from gm.letters.letter import Answering
 from gm.letters.lines import Line
 from gm.letters.parts import Reply, Skipped
 from gm.letters.scan import Scan
-from gm.letters.setting import Answering
 from gm.letters.verbs import MASTER_VERBS, PRESS_VERBS, Verb
 
 # These are easily undone. Any other command could be the wrapped end of a sentence, so it needs capitals.

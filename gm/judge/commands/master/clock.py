@@ -63,16 +63,8 @@ def _change_deadline(
     match.round.end_grace()
     match.record(request.who, f"set the deadline to {deadline.isoformat()}")
     if match.game.status == Status.PLAYING:
-        extras = Extras(calendar=True)
-        notify(
-            match,
-            others(request),
-            "notices/deadlines.moved",
-            extras,
-            old=old,
-            reason=reason,
-            reopened=reopened,
-        )
+        told, extras = others(request), Extras(calendar=True)
+        notify(match, told, "notices/deadlines.moved", extras, old=old, reason=reason, reopened=reopened)
     elif reason:
         notify(match, others(request), "notices/deadlines.moved_in_pause", reason=reason)
     zone = zone_of(match, request.seat)

@@ -62,7 +62,7 @@ def become(request: Request, command: Become) -> None:
     request.refusals += as_player.refusals
     # Nobody could say YES to these, so the master is told that they were not taken.
     for doubt in receipt.doubts:
-        request.refusals.append(request.words("master/answers.in_doubt", line=doubt.line[:200]))
+        request.complain("master/answers.in_doubt", line=doubt.line[:200])
     receipt = replace(receipt, doubts=(), before=None)
     if seat and not request.intended.overtaken and (word := letter.first(Verb.READY, Verb.WAIT)):
         seat.set_readiness(Readiness(word.verb.value))

@@ -18,14 +18,14 @@ from gm.rules.phase import Stage
 from gm.rules.routes import has_route
 from gm.rules.rulings import Cause, Ruling
 from gm.rules.units import Kind, Power, Province, Unit, province_of
-from gm.views.view import Report, View
+from gm.views.view import Report
 
 
 def show_moves(request: Request, command: Command) -> None:
     """Answers MOVES: all of the reader's units, or all about one place."""
     for at in _places_named(request, command):
         request.say(
-            "answers/board.place", place=place_news(_view(request), at), parts=("name", "unit", "reach")
+            "answers/board.place", place=place_news(request.view, at), parts=("name", "unit", "reach")
         )
     if not command.argument:
         list_moves(request)
@@ -38,14 +38,14 @@ def explain(request: Request, command: Command) -> None:
 
 def list_moves(request: Request, kind: Kind | None = None) -> None:
     """Says where each of the reader's units can go, or each of one kind."""
-    view = _view(request)
+    view = request.view
     units = [each for each in own_units(view) if each.kind is kind] or own_units(view)
     request.say("answers/board.moves", units=[unit_news(view, each) for each in units], me=Situation(view))
 
 
 def describe_place(request: Request, at: Province, *parts: str) -> None:
     """Says what a place is. `parts` are any of name (with its borders), unit (with its moves) and reach."""
-    request.say("answers/board.place", place=place_news(_view(request), at), parts=parts)
+    request.say("answers/board.place", place=place_news(request.view, at), parts=parts)
 
 
 def say_if_adjacent(request: Request, one: Province, other: Province) -> None:
@@ -61,7 +61,7 @@ def say_if_adjacent(request: Request, one: Province, other: Province) -> None:
 
 def say_if_possible(request: Request, places: Sequence[Province]) -> None:
     """Says whether the unit in one of some places can go to another. For one place, says where it can go."""
-    view = _view(request)
+    view = request.view
     standing = [unit for at in places if (unit := unit_at(view, at))]
     mover = next((each for each in standing if each.power == view.power), standing[0] if standing else None)
     others = [at for at in places if mover is None or at != mover.province]
@@ -79,7 +79,7 @@ def say_who_can_go(
     request: Request, to: Province, whose: Power | None, kind: Kind | None, retreating: bool
 ) -> None:
     """Answers "Can my fleet go to ...?" for the one or two units that may be meant, or lists all."""
-    view = _view(request)
+    view = request.view
     units = (
         [each for each in view.foreign_units if each.power == whose]
         if whose not in (None, view.power)
@@ -96,7 +96,7 @@ def say_who_can_go(
 
 
 def say_if_buildable(request: Request, places: Sequence[Province], kind: Kind | None) -> None:
-    view = _view(request)
+    view = request.view
     for at in places if view.power else ():
         build = Build(Unit(view.power or "", kind or Kind.ARMY, at))
         cause = check_build(view.board, build, view.centers, view.units)
@@ -169,7 +169,7 @@ def _touched(order: Order) -> set[Province | None]:
 
 
 def _say_whether(request: Request, unit: Unit, to: Province) -> None:
-    view = _view(request)
+    view = request.view
     step, news = landing(view.board, unit, to), unit_news(view, unit)
     cause = step if isinstance(step, Cause) and step is not Cause.COAST_NEEDED else None
     if news.retreats and not any(each.startswith(view.board.names[to]) for each in news.steps):
@@ -195,7 +195,3 @@ def _places_named(request: Request, command: Command) -> list[Province]:
     if command.argument and not places:
         raise request.refusal("answers/board.no_such_place")
     return [at for each in places for at in each]
-
-
-def _view(request: Request) -> View:
-    return request.disclosure.view(request.match.course)

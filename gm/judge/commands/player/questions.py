@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from gm.judge.commands.orders import receipt_of
 from gm.judge.commands.player import notebook
 from gm.judge.commands.request import Request
 from gm.judge.match import COMPUTER, Match
@@ -36,8 +35,7 @@ def status(request: Request, command: Command) -> None:
             raise request.refusal("answers/seats.no_such_game")
         request.say("answers/asking.other_game", other=card_of(other, None))
         return
-    if request.power and match.under_way:
-        request.receipt = request.receipt or receipt_of(match, request.power)
+    request.list_orders()
     show_position(request)
     notebook.show(request)
     if request.disclosure.everything:
@@ -53,7 +51,7 @@ def show_position(request: Request) -> None:
 def answer_position(request: Request) -> None:
     """Shows the position. Where that is the whole board, the reader's own part comes first."""
     if request.power and request.match.started and request.disclosure.whole_board:
-        request.say("open/answers.own_forces", me=Situation(request.disclosure.view(request.match.course)))
+        request.say("open/answers.own_forces", me=Situation(request.view))
     show_position(request)
 
 
@@ -124,7 +122,7 @@ def show_rules(request: Request, command: Command) -> None:
         "answers/rules.primer",
         topic=topic_named(command.argument),
         rules=this_game(request.match, request.seat),
-        me=Situation(request.disclosure.view(request.match.course)),
+        me=Situation(request.view),
     )
 
 

@@ -17,7 +17,7 @@ def try_orders(request: Request, command: WhatIf) -> None:
         raise request.refusal("answers/what_if.no_board")
     if len(command.body.splitlines()) + len(command.commands) > MOST_LINES:
         raise request.refusal("answers/what_if.too_long", most=MOST_LINES)
-    view = request.disclosure.view(match.course)
+    view = request.view
     power = view.power if match.under_way else None
     filed = match.filed(power)
     trial = play_trial(
@@ -31,7 +31,7 @@ def try_orders(request: Request, command: WhatIf) -> None:
         most_conditions=limits.conditions,
     )
     if not command.is_ended and (command.commands or trial.ordered_twice):
-        request.refusals.append(request.words("answers/what_if.no_end"))
+        request.complain("answers/what_if.no_end")
     has_map = match.office.config.judge.maps and match.board.drawing is not None and request.scene is None
     if has_map:
         request.scene = replace(scene_of(trial.reports), title=request.words("answers/what_if.map_title"))

@@ -28,7 +28,7 @@ def answer_wish(request: Request, sentence: Sentence) -> None:
         ]
         request.say("answers/wishes.join", forming=others)
     else:
-        me, powers = Situation(request.disclosure.view(match.course)), sentence.words.powers
+        me, powers = Situation(request.view), sentence.words.powers
         if sentence.topic == "draw" and powers and request.power:
             powers = tuple(dict.fromkeys((request.power, *powers)))
         example = me.examples[0].order if me.examples else ""
@@ -41,7 +41,7 @@ def _suggest_press(request: Request, sentence: Sentence) -> None:
     """Gives the lines of press, with the message filled in where the sentence plainly holds one."""
     named, message = message_wished(sentence)
     readers = [each for each in named if each != request.power]
-    readers = readers or [Situation(request.disclosure.view(request.match.course)).rival]
+    readers = readers or [Situation(request.view).rival]
     request.say(
         "answers/wishes.press", readers=readers if sentence.want is Want.PRESS else [], message=message
     )

@@ -18,9 +18,8 @@ from gm.judge.post.press_threads import (
 from gm.judge.post.reply_tags import GATHERED
 from gm.letters.everyday.details import is_about_time
 from gm.letters.guards import has_own_secrets, is_for_the_judge
-from gm.letters.letter import Letter
+from gm.letters.letter import Answering, Letter
 from gm.letters.parts import Message, Reply
-from gm.letters.setting import Answering
 from gm.letters.verbs import MASTER_VERBS, Command, Verb
 from gm.store.games import OBSERVER, Press
 
@@ -41,14 +40,10 @@ def answer_press(request: Request, token: str | None, letter: Letter, reply: Rep
     first = first_of(match, original)
     grey = original.to_grey or seat.id == unsigned_member(first)
     members = members_of(first) if reply.to_all else None
-    if members is None:
-        _answer_writer(
-            request, make_press(request, author, (original.author,), message, grey), original, message
-        )
-    else:
-        # Unsigned press that left its writer out of the list would name them.
-        to = tuple(each for each in members if grey or each != author)
-        _answer_all(request, make_press(request, author, to, message, grey), original, message)
+    # Unsigned press that left its writer out of the list would name them.
+    to = (original.author,) if members is None else tuple(each for each in members if grey or each != author)
+    answer = _answer_writer if members is None else _answer_all
+    answer(request, make_press(request, author, to, message, grey), original, message)
     request.topics.append(Verb.PRESS)
     if as_gm and not letter.commands and is_about_time(original.text, message.text):
         request.say("master/answers.clock_unchanged")

@@ -1,6 +1,5 @@
 """Checks press, stores it, and queues it for its readers."""
 
-from gm.judge.commands.orders import receipt_of
 from gm.judge.commands.player.press.addressees import (
     computers_among,
     read_addressees,
@@ -107,7 +106,7 @@ def deliver(
     if request.power and match.under_way:
         reading = message.as_orders.settle(match.view(request.power))
         if reading.has_attempt:
-            request.receipt = request.receipt or receipt_of(match, request.power)
+            request.list_orders()
         request.doubtful_press |= bool(reading.entries)
     request.doubtful_press |= not press.to_grey and bool(
         vacant_among(match, press.to) or computers_among(match, press.to)
