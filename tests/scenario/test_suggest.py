@@ -73,6 +73,15 @@ def test_combined_retreats_come_before_the_next_moves_unless_a_step_has_played_t
     ]
 
 
+def test_a_last_step_that_is_not_to_be_played_stays_open_though_it_shares_a_deadline_with_retreats():
+    retreats = {"phase": "S1902R", "orders": {"France": ["A bur - gas"]}}
+    steps = [*ATTACK["steps"], retreats, {"phase": "F1902M", "played": False}]
+    answer = suggestion({**ATTACK, "options": {"variant": "blind"}, "steps": steps}, 1, 1)
+
+    assert answer["phase"] == "F1902M"
+    assert sorted(order[:5] for order in answer["orders"]) == ["A gas", "F bre"]
+
+
 def test_in_blind_unseen_units_change_nothing():
     one = {"options": {"variant": "blind"}, "phase": "F1903M", "power": "France"}
     worlds = [{"France": ["A bur", "A pic"], **others} for others in ({}, {"Germany": ["A bel", "A ruh"]})]
