@@ -12,7 +12,7 @@ from gm.notation.words.typography import plain_letters
 from gm.positions.building import KIND, Builder
 from gm.positions.reading.draft import DraftPosition, Listed, at_line
 from gm.positions.reading.items import SPACED_VERB
-from gm.positions.reading.lists import read_lists
+from gm.positions.reading.lists import POWER_OR_PLACE, read_lists
 from gm.rules.position import Position
 from gm.rules.units import Power
 from gm.scenario.scenario import Scenario, ScenarioStep, check_sequence
@@ -55,11 +55,9 @@ def read_plain(text: str, source: str, boards: BoardFolder = NO_FOLDER) -> Scena
         raise UserError(f"{source} is empty. Write a power, a colon and its orders.")
     options = read_options(pin_board(given_options(sections, boards), boards.find))
     opening = Position.opening(options.load_board(), options.start_year)
-    draft = DraftPosition(opening.board, source=source, first=opening.phase)
-    read_lists(draft, sections.lists(has_orders=True))
     # The results have no place for notes, so what an imported game would only note is refused.
-    for number, cause in draft.doubts.items():
-        raise draft.error(number, cause)
+    draft = DraftPosition(opening.board, source=source, first=opening.phase, refuses_doubts=True)
+    read_lists(draft, sections.lists(has_orders=True))
     for number in draft.phases:
         raise draft.error(number, "write the phase alone on its line, above its orders")
     draft.check_lists()
@@ -134,9 +132,7 @@ def _whose(line: str, last: Power | None, builder: Builder) -> tuple[Power, str]
     is_named = power is not None and plain_letters(word.lower()) == plain_letters(power.lower())
     if is_named and not has_colon and last and rest and read_place(word, board) and not _UNIT.match(rest):
         if not SPACED_VERB.match(f" {rest}") and not rest.startswith("-"):
-            raise ValueError(
-                f'{word} is a power and a place; write "{word}:", or the short name of the place'
-            )
+            raise ValueError(POWER_OR_PLACE.format(word))
         return last, line
     if power and (has_colon or is_named):
         return power, rest

@@ -121,3 +121,50 @@ def test_a_name_that_may_be_a_power_or_a_centre_is_refused_in_a_scenario_and_not
         read_plain(text, "f", BOARDS)
     file = read_game_file(text, "f", lambda own: resolve_settings(pin_board(own, BOARDS.find)), BOARDS)
     assert f"On line 8, {note}." in file.notes
+
+
+@pytest.mark.parametrize(
+    ("units", "read"),
+    [
+        ("F the ION, A the Sinai", ["A sii", "F ion"]),
+        ("F The Egy A the", ["A the", "F egy"]),
+        ("Army the Army the Rav Fleet the Gulf of Tacape", ["A rav", "A the", "F got"]),
+    ],
+)
+def test_the_is_thebes_in_a_list_of_units_only_where_no_other_place_follows(units, read):
+    scenario = read_plain(f"Options\nboard = ancient-med\nUnits\nEgypt: {units}", "f")
+
+    assert list_position(scenario.position)["units"] == {"Egypt": read}
+
+
+@pytest.mark.parametrize(
+    ("centers", "cause", "taken", "read"),
+    [
+        ("the mem", "'the' may be an article or Thebes", "'the' was taken for Thebes", ["mem", "the"]),
+        ("ale the Memphis", "'the' may be an article", "'the' was taken for an article", ["ale", "mem"]),
+        ("ale,\nCarthage", "Carthage is a power and a", "Carthage was taken for a centre", ["ale", "car"]),
+    ],
+)
+def test_centres_with_two_meanings_are_refused_in_a_scenario_and_noted_in_an_import(
+    centers, cause, taken, read
+):
+    text = f"Options\nboard = ancient-med\nUnits\nEgypt: A ale\nCentres\nEgypt: {centers}"
+
+    with pytest.raises(UserError, match=cause):
+        read_plain(text, "f")
+    file = read_game_file(text, "f", resolve_settings)
+    assert any(taken in note for note in file.notes)
+    assert sorted(file.position.centers) == read
+
+
+@pytest.mark.parametrize("centers", ["ale the mem", "the mem ale", "ale, the Memphis, the"])
+def test_the_among_centres_needs_no_question_where_it_has_one_meaning(centers):
+    scenario = read_plain(f"Options\nboard = ancient-med\nCentres\nEgypt: {centers}", "f")
+
+    assert sorted(scenario.position.centers) == ["ale", "mem", "the"]
+
+
+@pytest.mark.parametrize("centers", ["Rome, Carthage", "Rome:\nThe Carthage"])
+def test_a_centre_is_not_taken_for_a_power_in_silence(centers):
+    with pytest.raises(UserError, match="Carthage is a power and a place"):
+        read_plain(f"Options\nboard = ancient-med\nCentres\n{centers}", "f")

@@ -61,8 +61,8 @@ class DraftPosition(Builder):
     """The game's first phase."""
     notes: list[str] = field(default_factory=list)
     """All that was assumed or left out, in words for the GM."""
-    doubts: dict[int, str] = field(default_factory=dict)
-    """By line: why a reader that can show no notes must refuse it."""
+    refuses_doubts: bool = False
+    """For a reader that can show no notes."""
     counts: list[Count] = field(default_factory=list)
     phases: dict[int, Phase] = field(default_factory=dict)
     """The phases that the file names, by line."""
@@ -77,11 +77,16 @@ class DraftPosition(Builder):
     def add_unit_at(self, line: int, power: Power, text: str) -> None:
         self.unit_lines[self.add_unit(power, text).province] = line
 
-    def leave_out(self, line: int, text: str, note: str) -> None:
-        """Notes that some text of a line was not used."""
-        self.doubts.setdefault(line, f"{text!r} is not a power, a unit or the name of one place")
+    def doubt(self, note: str, cause: str) -> None:
+        """Notes a reading that may be wrong, or raises ValueError with the cause if doubts are refused."""
+        if self.refuses_doubts:
+            raise ValueError(cause)
         if note not in self.notes:
             self.notes.append(note)
+
+    def leave_out(self, text: str, note: str) -> None:
+        """Notes that some text was not used."""
+        self.doubt(note, f"{text!r} is not a power, a unit or the name of one place")
 
     def phase(self) -> Phase:
         """Returns the phase to be played, which is the first if the file names none. Raises UserError."""

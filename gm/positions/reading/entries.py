@@ -88,7 +88,7 @@ class Entries:
         if power == NOBODY:
             return
         if of is None:
-            self.draft.leave_out(line, item.value, f"The number {item.value} on line {line} was not used.")
+            self.draft.leave_out(item.value, f"The number {item.value} on line {line} was not used.")
         else:
             self.draft.counts.append(Count(line, power, of, int(item.value)))
 

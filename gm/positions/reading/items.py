@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache
 
@@ -55,6 +55,8 @@ class ListItem:
     value: str = ""
     typed: str = ""
     of: Listed | None = None
+    unsure: str = ""
+    """A word before it that may be an article or the id of a place."""
 
 
 def _listed_by(label: str) -> Listed:
@@ -100,7 +102,10 @@ def looks_like_order(line: str, board: Board) -> bool:
 
 
 def _read_words(words: list[str], board: Board, after_dash: bool) -> list[ListItem]:
+    words = [word for each in words if (word := each.strip("*•_'").lstrip("+.")).strip("./")]
     items = list(_named(words, board))
+    if items and (word := _unsure_article(words, board)):
+        items[-1] = replace(items[-1], unsure=word)
     if after_dash and items and items[0].sort is Sort.PLACE:
         raise ValueError(f"the dash before {items[0].typed!r} makes it look like a move or a lost centre")
     return items
@@ -174,27 +179,48 @@ def _goes_on_as_place(name: str, rest: str, board: Board) -> bool:
     return any(read_place(f"{name} {word}", board) for word in re.findall(r"^ (\w+)", rest))
 
 
-def _named(typed: list[str], board: Board) -> Iterator[ListItem]:
-    words = [word for each in typed if (word := each.strip("*•_'").lstrip("+.")).strip("./")]
+def _named(words: list[str], board: Board) -> Iterator[ListItem]:
+    follows_kind = False
     while words:
-        word, length = words[0].lower().rstrip("."), 1
+        word, length = _plain(words[0]), 1
         if word in KINDS:
             yield ListItem(Sort.KIND, KINDS[word], words[0].rstrip("."))
         elif word in NO_OWNER and word not in board.names:
             yield ListItem(Sort.NOBODY)
-        elif word not in _FILLERS or _is_place_here(words, board):
+        elif word not in _FILLERS or _is_place_here(words, board, follows_kind):
             item, length = _name(words, board)
             yield item
-        words = words[length:]
+        words, follows_kind = words[length:], word in KINDS
 
 
-def _is_place_here(words: list[str], board: Board) -> bool:
+def _is_place_here(words: list[str], board: Board, follows_kind: bool = False) -> bool:
     """Whether a small word is the id of a place, as "the" is in "A the" and "ale mem the"."""
-    if words[0].lower().rstrip(".") not in board.names:
+    word, following, then = [*map(_plain, words[:3]), "", ""][:3]
+    if word not in board.names:
         return False
-    following = words[1] if words[1:] else ""
+    if follows_kind and following in KINDS:
+        return True
+    if follows_kind and following and (not then or then in KINDS):
+        return False  # a unit has one place: "F the ION"
     # "the Sinai" and "the army" have an article. In a list of ids, the next word is an id too.
-    return not following or following.lower().rstrip(".") in board.names or len(following) == 1
+    return len(following) < 2 or following in board.names
+
+
+def _unsure_article(words: list[str], board: Board) -> str:
+    """Returns the small word among some names that may be a place or an article, if there is one.
+
+    "the mem" may be one place or two, and "ale the Memphis" two or three.
+    """
+    for at, word in enumerate(map(_plain, words[:-1])):
+        if word in _FILLERS and word in board.names and all(read_place(each, board) for each in words):
+            is_one_name = read_place(" ".join(words), board) is not None
+            if is_one_name == _is_place_here(words[at:], board):
+                return word
+    return ""
+
+
+def _plain(word: str) -> str:
+    return word.lower().rstrip(".")
 
 
 def _name(words: list[str], board: Board) -> tuple[ListItem, int]:

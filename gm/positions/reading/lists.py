@@ -9,12 +9,13 @@ from gm.positions.building import KIND
 from gm.positions.reading.draft import DraftPosition, Listed, at_line
 from gm.positions.reading.entries import Entries
 from gm.positions.reading.items import SPACED_VERB, ListItem, Sort, looks_like_order, read_items
-from gm.positions.reading.sheet import Sheet, read_header
+from gm.positions.reading.sheet import Header, Sheet, read_header
 from gm.positions.reading.titles import heading_of, is_remark, note_phase
 from gm.positions.spreadsheet import read_row
 from gm.rules.board import Board
 from gm.rules.units import Power
 
+POWER_OR_PLACE = '{0} is a power and a place; write "{0}:", or the short name of the place'
 _BULLET = re.compile(r"^(?:> ?)+|^ *(?:[-*•]|\d+[.)]) ")
 _WRAPPED_LIST = re.compile(r"[:,] \w[^,]*,\s*$")
 
@@ -45,6 +46,7 @@ class _ListReader:
     def read(self, number: int, line: str) -> None:
         if header := read_header(line, self.board):
             self.sheet = Sheet(self.draft, header, self.entries.heading)
+            self._note_unsure_header(number, header)
         elif (sheet := self.sheet) and not line.lstrip(' "').startswith("#"):
             row = read_row(line, sheet.header.delimiter, self._following(), line_break=", ")
             if not self._read_title(number, row.text):
@@ -88,6 +90,7 @@ class _ListReader:
                 f"{error}. Correct it, or put # before a line that is no part of the lists"
             ) from None
         self._note_unsure_owner(number, line, items)
+        self._note_unsure_article(number, items)
         entries.enter(number, items)
         self.power_above = entries.power
 
@@ -105,16 +108,34 @@ class _ListReader:
         if not sorts or not self.entries.power or self.entries.heading is not Listed.CENTERS:
             return
         label, name = items[0].typed, items[0].value
-        lists_on = sorts[:2] == [Sort.POWER, Sort.PLACE] or (sorts == [Sort.POWER] and line.endswith("."))
+        is_no_heading = line.endswith(".") or line.lstrip().lower().startswith("the ")
+        lists_on = sorts[:2] == [Sort.POWER, Sort.PLACE] or (sorts == [Sort.POWER] and is_no_heading)
         if label and line.lstrip().replace(" :", ":").startswith(f"{label}:") and Sort.POWER not in sorts:
             taken, cause = f"{label} was taken for a centre", f"{label!r} is a place, not a power"
         elif self.power_above and lists_on and ":" not in line and read_place(name, self.board):
             taken = f"{name} was taken for the power"
-            cause = f'{name} is a power and a place; write "{name}:", or the short name of the place'
+            cause = POWER_OR_PLACE.format(name)
+        elif sorts == [Sort.PLACE] and label.title() in self.board.powers and ":" not in line:
+            taken, cause = f"{label} was taken for a centre", POWER_OR_PLACE.format(label)
         else:
             return
-        self.draft.notes.append(f"On line {number}, {taken}.")
-        self.draft.doubts[number] = cause
+        self.draft.doubt(f"On line {number}, {taken}.", cause)
+
+    def _note_unsure_header(self, number: int, header: Header) -> None:
+        """Notes a row of powers that may as well be one power and its centres: "Rome, Carthage"."""
+        first, *others = header.names
+        are_places = all(read_place(word, self.board) for each in others for word in each.split())
+        if header.powers and are_places and read_power(first, self.board):
+            name = [*filter(None, header.powers)][1]
+            note = f"On line {number}, {name} was taken for the power."
+            self.draft.doubt(note, POWER_OR_PLACE.format(name))
+
+    def _note_unsure_article(self, number: int, items: list[ListItem]) -> None:
+        for word in (each.unsure for each in items if each.unsure):
+            name = self.board.names[word]
+            taken = name if any(each.typed.lower() == word for each in items) else "an article"
+            cause = f"{word!r} may be an article or {name}; leave it out, or write {name}"
+            self.draft.doubt(f"On line {number}, {word!r} was taken for {taken}.", cause)
 
     def _with_rest(self, number: int, line: str) -> str:
         """Adds the lines after this one for as long as a unit or a name is broken between them."""
@@ -125,7 +146,7 @@ class _ListReader:
 
     def _skip(self, number: int, line: str) -> None:
         text = _tidy(line)[:100]
-        self.draft.leave_out(number, text, f"Line {number} was not used: {text}")
+        self.draft.leave_out(text, f"Line {number} was not used: {text}")
 
 
 def _is_broken(line: str, following: str, board: Board) -> bool:

@@ -101,7 +101,7 @@ class Sheet:
         row = [*zip(columns, cells + [""] * (len(self.header.columns) - len(cells)), strict=False)]
         for n, (column, cell) in enumerate(row):
             if cell and column in (_Holds.OTHER, _Holds.UNKNOWN):
-                self._leave_out(line, n, cell)
+                self._leave_out(n, cell)
         phase = " ".join(cell for column, cell in row if column is _Holds.PHASE and cell)
         if phase and not note_phase(self.draft, line, phase):
             raise ValueError(f"{phase!r} is not a phase, such as Fall {self.draft.first.year + 3}")
@@ -145,7 +145,7 @@ class Sheet:
                 self.power = power
                 self._enter(line, cell, self.heading)
             elif cell:
-                self._leave_out(line, n, cell)
+                self._leave_out(n, cell)
 
     def _owner(self, name: str) -> Power:
         if name in ("-", "–", "—") or name.lower() in NO_OWNER:
@@ -159,7 +159,7 @@ class Sheet:
                 raise ValueError(f"{text!r} names {other.value}, where the table says {self.power}")
         Entries(self.draft, self.power, listed).enter(line, items)
 
-    def _leave_out(self, line: int, n: int, cell: str) -> None:
+    def _leave_out(self, n: int, cell: str) -> None:
         """Notes that a column is not used. One that may hold part of the position is refused."""
         name = self.header.names[n] if n < len(self.header.names) else ""
         column = f"column {n + 1}" + (f" ({name})" if name else "")
@@ -170,4 +170,4 @@ class Sheet:
                 items = []
             if any(each.sort is Sort.PLACE for each in items):
                 raise ValueError(f"{cell!r} is in {column}; head that column Units or Centres, or remove it")
-        self.draft.leave_out(line, cell, f"The file's {column} was not used.")
+        self.draft.leave_out(cell, f"The file's {column} was not used.")
