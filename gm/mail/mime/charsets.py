@@ -20,13 +20,19 @@ def decode(data: bytes, charset: str = "") -> str:
     return decode_text(data, _legacy_codec(charset))
 
 
-def repair_garbled(text: str) -> str:
-    """Repairs text that something on the way decoded in the wrong charset, such as "â€“" for a dash."""
+def repair_garbled(text: str, reach: int) -> str:
+    """Repairs text that something on the way decoded in the wrong charset, such as "â€“" for a dash.
+
+    That is slow, so it is done only for the lines within `reach` characters of the start or the end.
+    """
     if text.isascii():
         return text
     from ftfy import fix_encoding
 
-    return fix_encoding(text)
+    if len(text) <= 2 * reach:
+        return fix_encoding(text)
+    top, bottom = text[:reach].rpartition("\n")[0], text[-reach:].partition("\n")[2]
+    return fix_encoding(top) + text[len(top) : len(text) - len(bottom)] + fix_encoding(bottom)
 
 
 def remove_invisible(text: str) -> str:

@@ -58,7 +58,9 @@ def new_text(text: str, people: Correspondents, limits: Limits, forwarding: bool
 
     `forwarding` is whether the subject says that the quote is a forward. Raises PastLimitError.
     """
-    reader = _NewTextReader(without_pgp(remove_invisible(repair_garbled(text))), people, limits, forwarding)
+    # A very long text is either past the limits, or mostly a quote with the letter above or below it.
+    text = repair_garbled(text, reach=2 * limits.text_bytes)
+    reader = _NewTextReader(without_pgp(remove_invisible(text)), people, limits, forwarding)
     reader.read()
     # Only now may odd line breaks split a line: the rest of a quoted one would have lost its mark.
     kept, passed_over = (_LINE_BREAK.sub("\n", "\n".join(each)) for each in (reader.kept, reader.passed_over))
