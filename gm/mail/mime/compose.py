@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from email import policy
+from email.header import Header
 from email.headerregistry import Address
 from email.message import EmailMessage, MIMEPart
 
@@ -56,7 +57,9 @@ def compose(outgoing: Outgoing) -> bytes:
     """
     message = EmailMessage()
     for name, value in _header_fields(outgoing).items():
-        if value:
+        if isinstance(value, Header):
+            message.set_raw(name, value.encode())
+        elif value:
             message[name] = value
     message.set_content(_clean_text(outgoing.text), cte=_transfer_encoding(outgoing.text))
     if outgoing.html:
@@ -80,7 +83,7 @@ def _header_fields(outgoing: Outgoing) -> dict[str, object]:
         "From": _mailbox(name, outgoing.sender),
         "To": _mailbox("", outgoing.to),
         "Reply-To": outgoing.reply_to and _mailbox(name, outgoing.reply_to),
-        "Subject": _header_text(outgoing.subject)[:900],
+        "Subject": _subject(_header_text(outgoing.subject)[:900]),
         "Date": outgoing.date,
         "Message-ID": outgoing.message_id,
         "In-Reply-To": _writable_id(outgoing.in_reply_to or ""),
@@ -89,6 +92,11 @@ def _header_fields(outgoing: Outgoing) -> dict[str, object]:
         "Auto-Submitted": "auto-replied" if outgoing.is_reply else "auto-generated",
         "X-Auto-Response-Suppress": "OOF, AutoReply, RN, NRN",
     }
+
+
+def _subject(text: str) -> str | Header:
+    """Folds a subject that needs encoding. On our long lines, a word would pass RFC 2047's 75 characters."""
+    return text if text.isascii() else Header(text, "utf-8", maxlinelen=76, header_name="Subject")
 
 
 def _mailbox(name: str, address: str) -> Address:

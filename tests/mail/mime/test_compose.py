@@ -1,5 +1,6 @@
 """Our mail as the standard library's parser sees it."""
 
+import re
 from dataclasses import replace
 from datetime import UTC, datetime
 from email import message_from_bytes, policy
@@ -94,6 +95,17 @@ def test_any_words_make_a_well_formed_letter_to_one_address(subject, name, text,
     assert set(letter.keys()) == set(parsed().keys()) - {"Content-Transfer-Encoding"}
     assert [each.addr_spec for each in letter["From"].addresses] == [LETTER.sender]
     assert len(letter.get_payload()) == 2
+
+
+@pytest.mark.parametrize("subject", ["Köln", "[club] " + "Приказы на весну → " * 12 + "1901", "é" * 900])
+def test_a_subject_is_encoded_in_short_words_while_a_long_id_stays_whole(subject):
+    long_id = f"<{'a' * 120}@example.org>"
+    raw = compose(replace(LETTER, subject=subject, in_reply_to=long_id))
+
+    assert max(map(len, re.findall(rb"=\?utf-8\?\S+", raw))) <= 75
+    assert f"\r\nReferences: {long_id}\r\n".encode() in raw
+    assert b"\n" not in raw.replace(b"\r\n", b"")
+    assert parsed(subject=subject)["Subject"] == subject
 
 
 def test_a_calendar_entry_holds_the_deadline_and_no_line_from_its_title():
