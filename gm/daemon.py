@@ -21,7 +21,7 @@ from gm.judge.status.health import note_fault
 from gm.judge.status.heartbeat import send_heartbeat
 from gm.judge.status.post_trouble import READING, SENDING
 from gm.judge.thinking.thinker import decide, think_ahead
-from gm.mail.transport.mailbox import Watcher
+from gm.mail.transport.idle import Watcher
 from gm.store.auto_backup import AutoBackup
 from gm.store.games import Game
 

@@ -10,21 +10,15 @@ from gm.mail.mime.addresses import find_addresses, read_address, read_name
 from gm.mail.mime.headers import Headers, decode_words, message_id, message_ids, split_message
 from gm.mail.mime.limits import Limits, PastLimitError, Refusal
 from gm.mail.mime.parts import Part, read_parts
-from gm.mail.newtext.choose_parts import Content, read_content
+from gm.mail.newtext.choose_parts import read_content
 from gm.mail.newtext.clues import Correspondents, HeaderClues, words_of
+from gm.mail.newtext.quotes import NewText
 from gm.mail.sender_proof import Verdict, verdict_of
 
 __all__ = ["Bounce", "Incoming", "Limits", "Refusal", "read_message"]
 
-_RECIPIENT_FIELDS = (
-    "to",
-    "cc",
-    "delivered-to",
-    "x-original-to",
-    "x-delivered-to",
-    "envelope-to",
-    "x-envelope-to",
-)
+_ADDRESSEE_FIELDS = ("to", "cc")
+_DELIVERY_FIELDS = ("delivered-to", "x-original-to", "x-delivered-to", "envelope-to", "x-envelope-to")
 _FORWARD_SUBJECT = re.compile(
     r"\[?(?:fwd?|wg|tr|rv|enc|i|doorst|vb|vl|pd|转发|轉寄|転送) ?[:：]", re.IGNORECASE
 )
@@ -44,7 +38,6 @@ class Incoming:
     recipients: tuple[str, ...]
     text: str
     """What the sender typed, and any attached text file. Empty if automatic or refused."""
-    automatic: bool
     verdict: Verdict
     forwarded: bool
     """It holds a forward, which was not read."""
@@ -62,6 +55,10 @@ class Incoming:
     addressees: tuple[str, ...] = ()
     """The To and Cc addresses alone. `recipients` also has those that servers note on delivery."""
 
+    @property
+    def automatic(self) -> bool:
+        return bool(self.sign)
+
 
 def read_message(raw: bytes, limits: Limits = Limits(), trusted: Sequence[str] = ()) -> Incoming:  # noqa: B008
     """Reads a message from any bytes, even a header without its body.
@@ -73,7 +70,7 @@ def read_message(raw: bytes, limits: Limits = Limits(), trusted: Sequence[str] =
     subject = decode_words(headers.get("subject"))[:300].rstrip()
     references = _references(headers)
     message = Part(headers, headers.keyword("content-type"), b"")
-    content, refusal = Content(), None
+    content, refusal = NewText(), None
     try:
         message = read_parts(headers, body, limits)
     except PastLimitError as error:
@@ -95,22 +92,19 @@ def read_message(raw: bytes, limits: Limits = Limits(), trusted: Sequence[str] =
         subject=subject,
         message_id=message_id(headers.get("message-id")),
         references=references,
-        recipients=_addresses(headers, *_RECIPIENT_FIELDS),
+        recipients=_addresses(headers, *_ADDRESSEE_FIELDS, *_DELIVERY_FIELDS),
         text=content.text,
-        automatic=False,
         verdict=verdict_of(headers, sender, trusted),
         forwarded=content.forwarded,
         unread=content.unread,
         refusal=refusal,
         passed_over=content.passed_over,
-        addressees=_addresses(headers, "to", "cc"),
+        addressees=_addresses(headers, *_ADDRESSEE_FIELDS),
         sender_name=read_name(decode_words(headers.get("from")[:1000])),
     )
     if sign is None:
         return personal
-    unopened = replace(
-        personal, text="", passed_over="", automatic=True, forwarded=False, unread=(), refusal=None
-    )
+    unopened = replace(personal, text="", passed_over="", forwarded=False, unread=(), refusal=None)
     return replace(unopened, sign=sign.words, bounce=bounce, if_personal=None if sign.certain else personal)
 
 

@@ -40,11 +40,8 @@ def read_name(text: str) -> str | None:
 def clean_name(text: str) -> str | None:
     """Returns a person's name on one line, or None if it is empty, too long or holds an address."""
     name = " ".join("".join(each for each in text if each.isprintable() or each.isspace()).split())
-    return (
-        name
-        if any(map(str.isalnum, name)) and len(name) <= LONGEST_NAME and not re.search("[@<>]", name)
-        else None
-    )
+    is_fit = any(map(str.isalnum, name)) and len(name) <= LONGEST_NAME and not re.search("[@<>]", name)
+    return name if is_fit else None
 
 
 def _fault(text: str, name: str, address: str) -> str | None:

@@ -1,6 +1,5 @@
 """Reads header fields, leniently and in linear time."""
 
-import binascii
 import re
 from dataclasses import dataclass
 from email.errors import HeaderParseError
@@ -83,7 +82,7 @@ def decode_words(value: str) -> str:
 def _decode_run(run: re.Match[str]) -> str:
     try:
         pieces = decode_header(run[0])
-    except (HeaderParseError, binascii.Error, ValueError):
+    except (HeaderParseError, ValueError):
         return run[0]
     return "".join(
         decode(data, charset or "") if isinstance(data, bytes) else data for data, charset in pieces

@@ -6,7 +6,7 @@ from gm.mail.mime.charsets import one_line
 
 
 def calendar_entry(
-    uid: str, summary: str, when: datetime, stamp: datetime, sequence: int = 0, *, organizer: str
+    uid: str, summary: str, when: datetime, stamp: datetime, sequence: int, *, organizer: str
 ) -> bytes:
     """Returns an .ics file. One with the same `uid` and a higher `sequence` replaces it in a calendar."""
     from icalendar import Calendar, Event

@@ -108,9 +108,8 @@ def split_at_intro(line: str) -> list[str]:
         fields = line[found.start() :]
         runs_on = line[: found.start()].strip() and ADDRESS.search(fields[:LONGEST])
         return [line[: found.start()], fields] if runs_on and not line.lstrip().startswith("|") else [line]
-    return _INLINE_INTRO.sub(lambda found: f"\n{found[1]}\n" if found[1] else f"{found[2]}\n", line).split(
-        "\n"
-    )
+    broken = _INLINE_INTRO.sub(lambda found: f"\n{found[1]}\n" if found[1] else f"{found[2]}\n", line)
+    return broken.split("\n")
 
 
 def quote_intro_at(lines: Sequence[str], at: int, people: Correspondents) -> QuoteIntro | None:
@@ -246,7 +245,7 @@ def _attribution(lines: Sequence[str], at: int, people: Correspondents) -> Quote
 def _is_bare_attribution(line: str, people: Correspondents) -> bool:
     """Whether the line is only a date, a time and the reader's name, with no verb or colon."""
     line = line[:LONGEST]
-    stamped = DATE.search(line) and TIME_OF_DAY.search(line) and not _PLAYER_WORDS.search(line)
+    stamped = is_timed(line) and not _PLAYER_WORDS.search(line)
     words = words_of(line)
     named = people.reader_names and people.reader_names <= words
     return bool(stamped and named and len(words - people.reader_names) <= 7 and not line.endswith((".", "?")))
@@ -265,12 +264,11 @@ def _is_attribution(line: str, people: Correspondents) -> _Answer:
     colon = line.endswith((":", "："))
     if not (colon or line.endswith(("--", "wrote", "wrote..."))):
         return _Answer.NO
-    stamps = bool(DATE.search(line)), bool(TIME_OF_DAY.search(line))
-    timed = any(stamps)
+    timed = bool(DATE.search(line) or TIME_OF_DAY.search(line))
     if _I_OR_YOU_WROTE.search(line):
-        return _Answer.YES if all(stamps) and line.endswith(", you wrote:") else _Answer.NO
+        return _Answer.YES if is_timed(line) and line.endswith(", you wrote:") else _Answer.NO
     if not _WROTE.search(line):
-        stamped = all(stamps) or (timed and _STARTS_WITH_DATE.match(line))
+        stamped = is_timed(line) or (timed and _STARTS_WITH_DATE.match(line))
         if colon and stamped and words_of(line) & people.reader_names and not _PLAYER_WORDS.search(line):
             return _Answer.YES
         addresses = _BRACKETED_ADDRESS.findall(line)

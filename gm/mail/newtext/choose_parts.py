@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from gm.mail.mime.charsets import decode, one_line
 from gm.mail.mime.limits import Limits, PastLimitError, Refusal
 from gm.mail.mime.parts import Part
 from gm.mail.newtext.clues import HeaderClues
 from gm.mail.newtext.plain_text import unflow
-from gm.mail.newtext.quotes import new_text
+from gm.mail.newtext.quotes import NewText, new_text
 from gm.textfile import not_text
 
 # Signatures, keys and cards, and our own calendar entry coming back.
@@ -25,17 +24,7 @@ _PICTURE = re.compile(r"\[cid:([^\]\s]{1,200}+)\]")
 _LARGEST_LOGO = 30_000
 
 
-@dataclass(frozen=True, slots=True)
-class Content:
-    """A message's new text, whether it holds a forward, and the attachments that were not read."""
-
-    text: str = ""
-    forwarded: bool = False
-    unread: tuple[str, ...] = ()
-    passed_over: str = ""
-
-
-def read_content(message: Part, limits: Limits, clues: HeaderClues) -> Content:
+def read_content(message: Part, limits: Limits, clues: HeaderClues) -> NewText:
     """Returns the new text of the body and of attached text files. Raises PastLimitError."""
     body, files = _body(message, limits, clues), list(_files(message))
     new = new_text(body, clues.people, limits, clues.forwarding)
@@ -54,11 +43,11 @@ def read_content(message: Part, limits: Limits, clues: HeaderClues) -> Content:
             _join_within_limits(texts, limits)
         elif not _is_ignorable(file, message, shown, has_text=bool(texts[0])):
             unread.append(file.filename or one_line(file.content_type)[:80])
-    return Content(
+    return NewText(
         _join_within_limits(texts, limits),
         forwarded,
-        tuple(dict.fromkeys(unread)),
         _cut_to_limits(_PICTURE.sub("", "\n".join(passed_over)), limits),
+        tuple(dict.fromkeys(unread)),
     )
 
 
@@ -90,11 +79,8 @@ def _body(part: Part, limits: Limits, clues: HeaderClues) -> str:
         from gm.mail.newtext.html import html_text
 
         meta = _META_CHARSET.search(data, 0, 2000)
-        return html_text(
-            decode(data, part.parameter("charset") or (meta[1].decode() if meta else "")),
-            limits,
-            clues,
-        )
+        charset = part.parameter("charset") or (meta[1].decode() if meta else "")
+        return html_text(decode(data, charset), limits, clues)
     text = decode(data, part.parameter("charset"))
     if part.parameter("format").lower() == "flowed":
         return unflow(text, delete_space=part.parameter("delsp").lower() == "yes")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sized
-from typing import Any, TypeAlias
 
 from inscriptis import Inscriptis
 from inscriptis.css_profiles import CSS_PROFILES
@@ -14,10 +13,9 @@ from gm.mail.newtext import our_mail, our_page
 from gm.mail.newtext.attributions import GREETING, may_introduce_quote
 from gm.mail.newtext.clues import HeaderClues
 from gm.mail.newtext.our_mail import OUR_FOOTER, OUR_PAGE
+from gm.mail.newtext.our_page import Element
 from gm.mail.newtext.quoted_fields import is_from_label
 from gm.mail.newtext.signatures import END_OF_BOX, SIGNATURE_BOX, UNREAD_BOX
-
-Element: TypeAlias = Any
 
 _LAYOUT = ParserConfig(css=CSS_PROFILES["strict"])
 _MOST_ELEMENTS = 50_000

@@ -3,15 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from gm.mail.newtext.clues import (
-    ADDRESS,
-    DATE,
-    LONGEST,
-    TIME_OF_DAY,
-    Correspondents,
-    is_reader,
-    names_another,
-)
+from gm.mail.newtext.clues import ADDRESS, DATE, LONGEST, Correspondents, is_reader, is_timed, names_another
 
 LABELLED = re.compile(r"\*?([^\W\d][^:：<>@*\d]{0,24}+)\*?[:：]\*?(.*)")
 _FROM_LABELS = (
@@ -51,7 +43,7 @@ def end_of_fields(lines: Sequence[str], at: int, people: Correspondents, announc
     labels = [label for label, _, _ in fields]
     values = " ".join(value for _, value, _ in fields).lower()
     known = len(LABELS.intersection(labels))
-    timed = bool(TIME_OF_DAY.search(values) and DATE.search(values))
+    timed = is_timed(values)
     if labels[0] not in LABELS:
         # In a language that we lack: the sender first, and a time in a later field.
         found = (
@@ -76,7 +68,7 @@ def end_of_fields(lines: Sequence[str], at: int, people: Correspondents, announc
 def _are_unknown_fields(fields: Sequence[tuple[str, str, int]], people: Correspondents) -> bool:
     """Whether these are header fields in a language that we lack, with the subject or the date first."""
     values = [value for _, value, _ in fields]
-    timed = any(TIME_OF_DAY.search(value) and DATE.search(value) for value in values[:3])
+    timed = any(map(is_timed, values[:3]))
     named = any(names_another(value, people) for value in values[:3])
     return 4 <= len(fields) <= 5 and timed and named and FROM.isdisjoint(label for label, _, _ in fields)
 

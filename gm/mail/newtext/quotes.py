@@ -45,12 +45,14 @@ _LINE_BREAK = re.compile("[\x0b\x0c\x85\u2028\u2029]")
 
 @dataclass(frozen=True, slots=True)
 class NewText:
-    """What the sender typed, and whether a forward was left out of it."""
+    """What the sender typed, and what was left out of it."""
 
-    text: str
-    forwarded: bool
-    passed_over: str
+    text: str = ""
+    forwarded: bool = False
+    passed_over: str = ""
     """Lines that were left out, but may have been typed."""
+    unread: tuple[str, ...] = ()
+    """The attachments that were not read."""
 
 
 def new_text(text: str, people: Correspondents, limits: Limits, forwarding: bool = False) -> NewText:
@@ -121,7 +123,8 @@ class _NewTextReader:
             return at + 1
         if (author := self.authors.get(at, Author.PLAYER)) is not Author.PLAYER:
             self.in_signature = False
-            self.passed_over += [line] if author is Author.UNKNOWN else []
+            if author is Author.UNKNOWN:
+                self.passed_over.append(line)
             return at + 1
         if BETWEEN_ARROWS.fullmatch(line):
             return self._skip_quote(at, QuoteIntro(at + 1))

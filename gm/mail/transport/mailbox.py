@@ -13,13 +13,10 @@ from imapclient import IMAPClient
 
 from gm.mail.errors import MailError, printable_line
 from gm.mail.transport.folders import INBOX, Folders, find_folders
-from gm.mail.transport.idle import Watcher
 from gm.mail.transport.imap import as_mail_errors, connect, disconnect
 from gm.mail.transport.listing import IncompleteListing, OpenFolder, fetch_items, open_folder
 from gm.mail.transport.old_mail import FolderEnd, has_reached, line_after, read_folder_end
 from gm.mail.transport.settings import ImapSettings
-
-__all__ = ["Arrival", "Batch", "FolderPosition", "Mailbox", "Watcher"]
 
 log = logging.getLogger(__name__)
 

@@ -1,10 +1,8 @@
 """The OAuth sign-in: a browser brings a code back to a loopback port (RFC 8252), under PKCE (RFC 7636)."""
 
-import hashlib
 import queue
 import secrets
 import threading
-from base64 import urlsafe_b64encode
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 from typing import Self
@@ -32,13 +30,13 @@ class SignIn:
         authority = AUTHORITIES.get(oauth.provider or "")
         host = authority.redirect_host if authority else "127.0.0.1"
         self._redirect_uri = f"http://{host}:{self._redirect_server.server_address[1]}/"
-        challenge = urlsafe_b64encode(hashlib.sha256(self._verifier.encode()).digest())
-        self.url: str = WebApplicationClient(oauth.client_id).prepare_request_uri(
+        client = WebApplicationClient(oauth.client_id)
+        self.url: str = client.prepare_request_uri(
             oauth.authorize_url,
             redirect_uri=self._redirect_uri,
             scope=list(oauth.scopes),
             state=self._state,
-            code_challenge=challenge.decode().rstrip("="),
+            code_challenge=client.create_code_challenge(self._verifier, "S256"),
             code_challenge_method="S256",
             login_hint=server.user,
             **dict(authority.extras if authority else ()),

@@ -10,7 +10,8 @@ from imapclient import IMAPClient
 
 from gm.mail.errors import MailError
 from gm.mail.incoming import read_message
-from gm.mail.transport.mailbox import BATCH_MESSAGES, Mailbox, Watcher
+from gm.mail.transport.idle import Watcher
+from gm.mail.transport.mailbox import BATCH_MESSAGES, Mailbox
 from gm.mail.transport.settings import ImapSettings
 from tests.mail.letters import plain
 from tests.mail.servers import JUDGE, tables
