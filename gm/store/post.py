@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from enum import IntEnum, StrEnum
 
 from sqlalchemy import BigInteger, ForeignKey, Index
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column
 
 from gm.store.columns import Base
@@ -134,11 +135,11 @@ class Posted(Base):
     scene: Mapped[str | None]
     """What the map shows. This and the draft are dropped once the mail can no longer bounce."""
 
-    @property
+    @hybrid_property
     def is_failing(self) -> bool:
-        return self.state in (State.FAILED, State.BOUNCED) or (
-            self.state == State.WAITING and self.attempts > 0
-        )
+        """Whether it failed, bounced or is backing off. Queries can ask this too."""
+        is_backing_off = (self.state == State.WAITING) & (self.attempts > 0)
+        return (self.state == State.FAILED) | (self.state == State.BOUNCED) | is_backing_off
 
 
 class RationedMail(Base):

@@ -1,20 +1,16 @@
 """Offers again, or gives up, mail that has not arrived, when the GM says to."""
 
-from sqlalchemy import and_, or_, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gm.judge.delivery.failures import review_round
 from gm.judge.office import Office
 from gm.store.post import AT_ONCE, Posted, State
 
-FAILING = or_(
-    Posted.state.in_((State.FAILED, State.BOUNCED)), and_(Posted.state == State.WAITING, Posted.attempts > 0)
-)
-
 
 def failing_mail(session: Session) -> list[Posted]:
     """Lists all mail that failed, bounced or is backing off."""
-    return list(session.scalars(select(Posted).where(FAILING).order_by(Posted.id)))
+    return list(session.scalars(select(Posted).where(Posted.is_failing).order_by(Posted.id)))
 
 
 def offer_now(mails: list[Posted]) -> None:

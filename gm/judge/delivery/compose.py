@@ -102,14 +102,8 @@ class Composer:
             uid = hashlib.sha256(f"{address} {mail.deadline_for}".encode()).hexdigest()[:32] + "@pbem-gm"
             summary = self._office.templates.say("parts/deadline.calendar", what=mail.deadline_for)
             # Minutes since 1970 make a later mail's entry replace an earlier one's.
-            entry = calendar_entry(
-                uid,
-                summary,
-                mail.deadline,
-                mail.created,
-                int(mail.created.timestamp() // 60),
-                organizer=address,
-            )
+            sequence = int(mail.created.timestamp() // 60)
+            entry = calendar_entry(uid, summary, mail.deadline, mail.created, sequence, organizer=address)
             yield Attachment("deadline.ics", "text/calendar", entry, parameters=_UTF8 | {"method": "PUBLISH"})
         if mail.with_history and mail.game_id:
             yield from self._history(mail.game_id, mail.created)
@@ -122,13 +116,11 @@ class Composer:
             true = events_of(match, match.public) if match.finished else []
         files = []
         if true:
-            text = as_text(templates, history_body(templates, true), mailed=False)
-            files.append(
-                Attachment(f"{replay.name}-history.txt", "text/plain", text.encode(), parameters=_UTF8)
-            )
+            text = as_text(templates, history_body(templates, true), mailed=False).encode()
+            files.append(Attachment(f"{replay.name}-history.txt", "text/plain", text, parameters=_UTF8))
         try:
             page = render_replay(templates, replay).encode()
+            files.append(Attachment(f"{replay.name}-replay.html", "text/html", page, parameters=_UTF8))
         except Exception:
             log.exception("The replay of %s could not be made, so the mail goes without it", replay.name)
-            return tuple(files)
-        return (*files, Attachment(f"{replay.name}-replay.html", "text/html", page, parameters=_UTF8))
+        return tuple(files)

@@ -10,7 +10,7 @@ from gm.judge.play.history import result_of
 from gm.judge.play.schedule import missing
 from gm.judge.post.game_card import card_of
 from gm.judge.status.attention import attention
-from gm.notation.conditions import Conditional, Entry
+from gm.notation.conditions import Conditional
 from gm.notation.writing import write_entries
 from gm.positions.listing import list_position
 from gm.reports.layout import as_text
@@ -127,13 +127,9 @@ def _computers(match: Match) -> list[Power]:
 
 def _canonical(match: Match, power: Power, filed: Filed) -> list[str]:
     """Writes the legal orders for the next deadline. A conditional is one string of several lines."""
-
-    def write(entry: Entry) -> str:
-        return (
-            "\n".join(write_entries([entry], match.view(power)))
-            if isinstance(entry, Conditional)
-            else str(entry)
-        )
-
     entries = (entry for phase in match.course.phases for entry in filed.get(phase, ()))
-    return [write(entry) for entry in entries if not isinstance(entry, Misorder)]
+    return [
+        "\n".join(write_entries([entry], match.view(power))) if isinstance(entry, Conditional) else str(entry)
+        for entry in entries
+        if not isinstance(entry, Misorder)
+    ]

@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 from sqlalchemy import Select, func, or_, select
 from sqlalchemy.orm import Session
 
-from gm.judge.delivery.by_hand import FAILING
 from gm.judge.delivery.pace import Pace
 from gm.judge.office import Office
 from gm.store.post import DutyFault, Posted, Rank, State
@@ -21,7 +20,7 @@ def undelivered(now: datetime) -> "Select[Posted]":
     return (
         select(Posted)
         .outerjoin(Seat)
-        .where(FAILING, or_(Posted.state == State.WAITING, Posted.failed > now - _STAYS_NEWS))
+        .where(Posted.is_failing, or_(Posted.state == State.WAITING, Posted.failed > now - _STAYS_NEWS))
         .where(or_(wanted, Posted.kind.startswith("master/")))
         .order_by(Posted.id)
     )
@@ -32,17 +31,9 @@ def why_nothing_leaves(office: Office, session: Session) -> str | None:
     if fault := session.get(DutyFault, SENDING):
         return f"cannot send mail: {fault.text}"
     smtp = office.config.smtp
-    first = (
-        session.scalar(select(func.min(Posted.rank)).where(Posted.state == State.WAITING))
-        if smtp.per_day
-        else None
-    )
-    if (
-        first is not None
-        and first <= Rank.NEEDED
-        and Pace.at(office.clock(), smtp, session).room_today(first) <= 0
-    ):
-        return (
-            f"the day's limit of {smtp.per_day} mails (smtp.per_day) is used up, and results or receipts wait"
-        )
-    return None
+    if not smtp.per_day:
+        return None
+    first = session.scalar(select(func.min(Posted.rank)).where(Posted.state == State.WAITING))
+    if first is None or first > Rank.NEEDED or Pace.at(office.clock(), smtp, session).room_today(first) > 0:
+        return None
+    return f"the day's limit of {smtp.per_day} mails (smtp.per_day) is used up, and results or receipts wait"
