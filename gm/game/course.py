@@ -113,15 +113,11 @@ def may_survive_fall(position: Position) -> set[Power]:
 def is_combined(options: Options, position: Position) -> bool:
     """Whether the retreats that are due share a deadline with the next phase. A last year has no Winter."""
     limit, phase = options.separate_retreats_at, position.phase
-    is_last = (
-        phase.step is Step.FALL_RETREATS and options.end_year is not None and phase.year >= options.end_year
-    )
-    return (
-        not is_last
-        and position.phase.stage is Stage.RETREAT
-        and options.retreats == "combined"
-        and (limit is None or len(position.dislodged) < limit)
-    )
+    if options.retreats != "combined" or phase.stage is not Stage.RETREAT:
+        return False
+    if phase.step is Step.FALL_RETREATS and options.is_last_year(phase.year):
+        return False
+    return limit is None or len(position.dislodged) < limit
 
 
 def _retreated(outcome: Outcome) -> tuple[Unit, ...]:
@@ -149,6 +145,6 @@ def _ending(options: Options, position: Position) -> Ending | None:
         return None
     if position.winner:
         return Ending(EndingKind.SOLO, (position.winner,))
-    if options.end_year is not None and position.phase.year >= options.end_year:
+    if options.is_last_year(position.phase.year):
         return Ending(EndingKind.LAST_YEAR, position.survivors)
     return None

@@ -55,6 +55,9 @@ class Options:
     def load_board(self) -> Board:
         return load_board(self.board, self.builds == "anywhere")
 
+    def is_last_year(self, year: int) -> bool:
+        return self.end_year is not None and year >= self.end_year
+
     def time_for(self, stage: Stage) -> timedelta:
         times = {
             Stage.MOVEMENT: self.movement,

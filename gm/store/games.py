@@ -93,7 +93,8 @@ class Game(Base):
 
     def enter_round(self, round_id: int, stage: Stage) -> None:
         self.round_id = round_id
-        self.silences += stage is Stage.MOVEMENT
+        if stage is Stage.MOVEMENT:
+            self.silences += 1
 
     def end_silence(self) -> None:
         """Notes a sign of life: a player's letter, or a master who stepped in."""

@@ -150,12 +150,11 @@ def start(match: Match, with_computers: bool = False) -> None:
     """
     waiting = [seat for seat in match.players if seat.power is None]
     free = [power for power in powers_to_seat(match) if match.player(power) is None]
-    usual = [power for power in match.board.unplayed if power in free and not with_computers][
-        : places_left(match)
-    ]
+    spare = [] if with_computers else [power for power in match.board.unplayed if power in free]
+    left_out = spare[: places_left(match)]
     powers = assign(
         [seat.preferences for seat in waiting],
-        [power for power in free if power not in usual],
+        [power for power in free if power not in left_out],
         Random(match.office.derive("draw", match.game.handle)).shuffle,
     )
     for seat, power in zip(waiting, powers, strict=True):
@@ -175,12 +174,9 @@ def start(match: Match, with_computers: bool = False) -> None:
 
 def _wait_for_nobody(match: Match) -> None:
     """Lets a lone person's phases run as soon as they are ready, unless the GM chose other options."""
-    settings, usual = (
-        match.game.settings,
-        game_settings(match.office, {"variant": match.options.variant, "board": match.options.board}),
-    )
+    usual = game_settings(match.office, {"variant": match.options.variant, "board": match.options.board})
     for name, value in AGAINST_COMPUTERS.items():
-        if settings[name] == usual[name] != value:
+        if match.game.settings[name] == usual[name] != value:
             match.game.settings = {**match.game.settings, name: value}
             match.record(JUDGE, f"set {name} to {value}, since one person plays against the computer")
 
@@ -189,29 +185,26 @@ def _check_seating(match: Match, entrants: Sequence[Entrant], observers: Sequenc
     """Raises UserError unless these people, the computer and the unplayed powers fit in one game."""
     addresses = [*(each.address for each in entrants), *observers]
     powers = [each.power for each in entrants if each.power]
-    computers = match.game.computers
-    for power in (each for each in computers if each in (*powers, *match.game.unplayed)):
-        raise UserError(
-            f"{power} {'has a player' if power in powers else 'is unplayed'}, so the computer cannot play it."
-        )
-    for power in (each for each in (*powers, *computers) if each not in _living(match)):
-        raise UserError(f"{power} has been eliminated in this position, and needs no player.")
-    for power in (each for each in powers if each in match.game.unplayed):
-        raise UserError(f"{power} has a player, so it cannot be unplayed.")
-    if computers and not powers_to_seat(match):
+    computers, unplayed, places = match.game.computers, match.game.unplayed, len(powers_to_seat(match))
+    if taken := [each for each in computers if each in (*powers, *unplayed)]:
+        why = "has a player" if taken[0] in powers else "is unplayed"
+        raise UserError(f"{taken[0]} {why}, so the computer cannot play it.")
+    if eliminated := [each for each in (*powers, *computers) if each not in _living(match)]:
+        raise UserError(f"{eliminated[0]} has been eliminated in this position, and needs no player.")
+    if played := [each for each in powers if each in unplayed]:
+        raise UserError(f"{played[0]} has a player, so it cannot be unplayed.")
+    if computers and not places:
         raise UserError("A game of computers alone cannot be made. Leave at least one power for a person.")
-    if len(entrants) > len(powers_to_seat(match)):
-        raise UserError(f"There are {len(entrants)} players for {len(powers_to_seat(match))} powers.")
-    if len(powers_to_seat(match)) + len(computers) < FEWEST_PLAYERS:
+    if len(entrants) > places:
+        raise UserError(f"There are {len(entrants)} players for {places} powers.")
+    if places + len(computers) < FEWEST_PLAYERS:
         raise UserError("A game needs at least two powers with players.")
-    for twice in (each for each in powers if powers.count(each) > 1):
-        raise UserError(f"{twice} is given to more than one player.")
-    for twice in (each for each in addresses if addresses.count(each) > 1):
-        raise UserError(f"{twice} is listed more than once. Each seat needs an address of its own.")
-    if match.office.config.judge.address in (*addresses, *match.game.masters):
-        raise UserError(
-            f"{match.office.config.judge.address} is the judge's own address, and can have no seat."
-        )
+    if twice := [each for each in powers if powers.count(each) > 1]:
+        raise UserError(f"{twice[0]} is given to more than one player.")
+    if twice := [each for each in addresses if addresses.count(each) > 1]:
+        raise UserError(f"{twice[0]} is listed more than once. Each seat needs an address of its own.")
+    if (own := match.office.config.judge.address) in (*addresses, *match.game.masters):
+        raise UserError(f"{own} is the judge's own address, and can have no seat.")
 
 
 def forming_games(session: Session) -> list[str]:

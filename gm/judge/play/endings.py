@@ -29,11 +29,11 @@ def voted_ending(match: Match, closing: bool) -> Ending | None:
     if all(seat.vote is None for seat in match.players):
         return None
     position, fall = match.course.position, fall_settled(match)
-    survivors = match.played_among((fall.course.position if fall else position).survivors)
+    last = fall.course.position if fall else position
+    survivors = match.played_among(last.survivors)
     voters = may_survive_fall(position) if fall and not closing else survivors
     votes = {each: seat.vote for each in voters if (seat := match.player(each)) and not seat.in_disorder}
     ending = count_votes(votes, survivors, match.options.dias)
-    last = fall.course.position if fall else position
     return None if ending and wronged_computers(match, last, ending.winners) else ending
 
 
@@ -71,11 +71,8 @@ def fall_settled(match: Match) -> Turn | None:
 def scores_of(match: Match) -> list[Standing]:
     """Ranks and scores the powers of a finished game. An unplayed power has no share."""
     ending, counts = match.game.ending, match.course.position.counts
-    return (
-        standings(ending, {each: counts[each] for each in match.played_among(match.board.powers)})
-        if ending
-        else []
-    )
+    played = {each: counts[each] for each in match.played_among(match.board.powers)}
+    return standings(ending, played) if ending else []
 
 
 def finish(match: Match, ending: Ending, turn: Turn | None = None) -> None:
@@ -116,6 +113,9 @@ def finish(match: Match, ending: Ending, turn: Turn | None = None) -> None:
 
 def _players_of(match: Match, power: Power) -> list[str]:
     """Lists the addresses that had a power, with the computer if it had it first or last."""
-    people = list(dict.fromkeys(seat.address for seat in match.seats if seat.power == power))
-    first, last = power in match.game.first_computers, power in match.game.computers
-    return [COMPUTER] * first + people + [COMPUTER] * (last and (bool(people) or not first))
+    players = list(dict.fromkeys(seat.address for seat in match.seats if seat.power == power))
+    if power in match.game.first_computers:
+        players.insert(0, COMPUTER)
+    if power in match.game.computers and players != [COMPUTER]:
+        players.append(COMPUTER)
+    return players

@@ -19,11 +19,8 @@ _LONGEST_WAIT = timedelta(days=1)
 def held_letters(match: Match) -> list[Received]:
     """Lists the letters of this round that wait for their seat's YES, but not those that are mere talk."""
     held = select(Received).where(Received.state == State.HELD, Received.game_id == match.game.id)
-    return list(
-        match.session.scalars(
-            held.where(Received.arrived >= match.round.letters_from, Received.idle_text.is_(None))
-        )
-    )
+    held = held.where(Received.arrived >= match.round.letters_from, Received.idle_text.is_(None))
+    return list(match.session.scalars(held))
 
 
 def held_seats(match: Match) -> set[int | None]:
@@ -76,9 +73,8 @@ def awaited_answers(match: Match, after: datetime, only_if_asked_late: bool) -> 
     held = held_letters(match)
     for power, seat in choosers(match).items() if held else ():
         closed = current.grace_from if power not in current.graced else None
-        for letter in (
-            each for each in held if each.seat_id == seat.id and each.arrived <= (closed or after)
-        ):
+        in_time = [each for each in held if each.seat_id == seat.id and each.arrived <= (closed or after)]
+        for letter in in_time:
             asked = _asked(match, letter)
             if asked is None or any(each.arrived > asked for each in match.filings(power)):
                 continue
@@ -95,6 +91,5 @@ def _asked(match: Match, letter: Received) -> datetime | None:
     question = match.session.scalar(about.order_by(Posted.id).limit(1))
     if question is None:
         return None
-    return question.sent or (
-        match.now if question.state == State.WAITING and not question.attempts else question.created
-    )
+    is_untried = question.state == State.WAITING and not question.attempts
+    return question.sent or (match.now if is_untried else question.created)

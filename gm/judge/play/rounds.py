@@ -20,7 +20,6 @@ from gm.judge.play.vacancies import announce_vacancies, count_misses, drop_out, 
 from gm.judge.post.outbox import Extras, post
 from gm.judge.post.recipients import gather_audience
 from gm.reports.news import news_of, scene_of
-from gm.reports.replay import PublicPress
 from gm.reports.situation import sources_of
 from gm.rules.phase import Stage
 from gm.store.post import AT_ONCE, Posted, State
@@ -106,19 +105,7 @@ def close_round(match: Match, by: Opening = Opening.CLOCK, at_deadline: bool = F
     if turn.ending:
         finish(match, turn.ending, turn)
         return
-    press, recent = publish_postal_press(match), recent_turns(match)
-    for seat in gather_audience(match):
-        _send_results(
-            match,
-            seat,
-            turn,
-            recent,
-            press,
-            dropping=seat in dropping,
-            missed=seat in missed and seat not in dropping,
-            held=bool(seat.plays) and seat.id in held,
-            again=again,
-        )
+    _send_results(match, turn, missed, dropping, held, again)
     for seat in dropping:
         if not turn.course.position.is_out(seat.power or ""):
             drop_out(match, seat)
@@ -127,32 +114,28 @@ def close_round(match: Match, by: Opening = Opening.CLOCK, at_deadline: bool = F
 
 
 def _send_results(
-    match: Match,
-    seat: Seat,
-    turn: Turn,
-    recent: Sequence[Turn],
-    press: Sequence[PublicPress],
-    *,
-    dropping: bool,
-    missed: bool,
-    held: bool,
-    again: bool,
+    match: Match, turn: Turn, missed: list[Seat], dropping: list[Seat], held: set[int | None], again: bool
 ) -> None:
-    power, reader = seat.plays, match.disclosure(seat)
-    reports, me = reader.reports(turn), remembered_situation(match, reader, recent)
-    title, vacated = str(match.round.follows), dropping and match.options.standbys
-    scene = replace(scene_of(reports), title=title, view=sources_of(me)[0])
-    post(
-        match,
-        seat,
-        "results.txt",
-        Extras(scene, calendar=True, starts_clock=True),
-        news=replace(news_of(match.office.templates, reports, turn.void.get(power or "", ())), title=title),
-        me=me,
-        vacated=vacated,
-        disorder=not vacated and (dropping or seat.in_disorder),
-        press=press,
-        held=held,
-        again=again,
-        misses_left=max(match.options.misses - seat.misses, 1) if missed else None,
-    )
+    """Sends everyone the results. `held` has the ids of the seats with a letter that was never confirmed."""
+    press, recent, title = publish_postal_press(match), recent_turns(match), str(match.round.follows)
+    for seat in gather_audience(match):
+        reader = match.disclosure(seat)
+        reports, me = reader.reports(turn), remembered_situation(match, reader, recent)
+        scene = replace(scene_of(reports), title=title, view=sources_of(me)[0])
+        news = news_of(match.office.templates, reports, turn.void.get(seat.plays or "", ()))
+        vacated = seat in dropping and match.options.standbys
+        is_warned = seat in missed and seat not in dropping
+        post(
+            match,
+            seat,
+            "results.txt",
+            Extras(scene, calendar=True, starts_clock=True),
+            news=replace(news, title=title),
+            me=me,
+            vacated=vacated,
+            disorder=not vacated and (seat in dropping or seat.in_disorder),
+            press=press,
+            held=bool(seat.plays) and seat.id in held,
+            again=again,
+            misses_left=max(match.options.misses - seat.misses, 1) if is_warned else None,
+        )

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from math import inf
 from zoneinfo import ZoneInfo
 
 from gm.judge.match import Match
@@ -24,14 +23,14 @@ class GameCard:
     power: str | None
     role: str
     on_trial: bool
-    last_year: int | None = None
-    in_last_year: bool = False
-    closed: bool = False
+    last_year: int | None
+    in_last_year: bool
+    closed: bool
     """The reader's orders have closed, and the deadline is that of a grace for others."""
-    waits_for_gm: bool = False
+    waits_for_gm: bool
     """The game is paused with everyone's orders closed, until the GM runs the phase again."""
-    dropouts: str = "hold"
-    has_map: bool = True
+    dropouts: str
+    has_map: bool
     """Its board has a drawing."""
 
 
@@ -39,6 +38,9 @@ def card_of(match: Match, seat: Seat | None) -> GameCard:
     """Makes the `game` of a template, for a seat or for the public."""
     options = match.options
     deadline = match.round.deadline if match.game.status == Status.PLAYING else None
+    role = seat.role if seat else Role.OBSERVER
+    if seat and not seat.takes_part:
+        role = Role.FORMER
     return GameCard(
         name=match.game.name,
         status=str(match.game.status),
@@ -50,12 +52,12 @@ def card_of(match: Match, seat: Seat | None) -> GameCard:
         early=options.early,
         delay=options.delay,
         power=seat.plays if seat else None,
-        role=str(Role.OBSERVER if seat is None else seat.role if seat.takes_part else Role.FORMER),
+        role=str(role),
         on_trial=seat is not None and seat.unproved and seat.role != Role.PLAYER,
         dropouts=options.dropouts,
         has_map=match.board.drawing is not None,
         last_year=options.end_year,
-        in_last_year=match.under_way and match.phase.year >= (options.end_year or inf),
+        in_last_year=match.under_way and options.is_last_year(match.phase.year),
         closed=deadline is not None and seat is not None and _is_closed(match, seat),
         waits_for_gm=match.game.status == Status.PAUSED and match.round.orders_closed,
     )

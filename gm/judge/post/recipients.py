@@ -6,8 +6,7 @@ from gm.store.seats import Role, Seat
 
 def seat_masters(match: Match) -> list[Seat]:
     """Gives a seat to each master who has none, since mail needs its key, and returns them all."""
-    addresses = match.masters
-    return [match.ensure_seat(address, Role.MASTER) for address in addresses]
+    return [match.ensure_seat(address, Role.MASTER) for address in match.masters]
 
 
 def seat_all_masters(match: Match) -> list[Seat]:

@@ -48,13 +48,13 @@ class Ranking:
 
 def read_ranking(office: Office, session: Session, league: str | None, reader: str = "") -> Ranking:
     """Ranks the players of a league's finished games, or with None of all, and marks the reader's rows."""
-    finished = read_results(office, session, league)
-    seats = read_players(session) if finished.results else []
+    results, damaged = read_results(office, session, league)
+    seats = read_players(session) if results else []
     people = People(
         ((each.address, each.game if each.stayed else None) for each in seats), read_moves(session)
     )
-    players = rank_players(finished.results, seats, people, reader)
-    return Ranking(players, len(finished.results), finished.damaged)
+    players = rank_players(results, seats, people, reader)
+    return Ranking(players, len(results), tuple(damaged))
 
 
 def rank_players(

@@ -61,21 +61,18 @@ class GameResult:
     """People had only one power, and the computer the rest."""
 
 
-@dataclass(frozen=True, slots=True)
-class FinishedGames:
-    results: Mapping[int, GameResult]
-    """Of the games that count, by their ids."""
-    damaged: tuple[str, ...]
-    """The names of those that would, or might, if they could be read."""
-
-
 # A letter is handled under the write lock, so a daemon reads each result once. A game that is opened again
 # gets a new round, and so a new key.
 _READ: WeakKeyDictionary[Database, dict[tuple[object, ...], GameResult]] = WeakKeyDictionary()
 
 
-def read_results(office: Office, session: Session, league: str | None) -> FinishedGames:
-    """Reads the finished games of a league, or with None all. Terminated and practice games do not count."""
+def read_results(
+    office: Office, session: Session, league: str | None
+) -> tuple[dict[int, GameResult], list[str]]:
+    """Returns the results of a league's games, or with None all, by id; and the names of unreadable games.
+
+    Terminated and practice games do not count.
+    """
     known = _READ.setdefault(office.database, {})
     games = select(Game.id, Game.name, Game.round_id, _SETTINGS, _ENDING).where(
         Game.status == Status.FINISHED
@@ -94,7 +91,7 @@ def read_results(office: Office, session: Session, league: str | None) -> Finish
             continue
         if known[key].how is not EndingKind.TERMINATED and not known[key].is_practice:
             results[game] = known[key]
-    return FinishedGames(results, tuple(damaged))
+    return results, damaged
 
 
 def read_ahead(office: Office) -> None:
