@@ -1,6 +1,6 @@
 """Finds plain, sensible moves for examples: towards the nearest centres that a power does not own."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache
 
 from gm.rules.board import Board
@@ -24,10 +24,11 @@ def advances(view: View, units: Iterable[Unit], avoid: Collection[Province] = ()
     left = sorted(units)
     orders: list[Move | Hold] = [Hold(unit) for unit in left if unit.province in wanted]
     left = [unit for unit in left if unit.province not in wanted]
-    taken, goals = {*view.units, *avoid}, [order.unit.province for order in orders]
-
+    taken = {*view.units, *avoid}
     rivals = view.centers.keys() | (homes & abroad)
-    prices = {goal: _RIVALS_CENTRE if goal in rivals else 0 for goal in wanted}
+    prices = {goal: _RIVALS_CENTRE if goal in rivals else 0.0 for goal in wanted}
+    for order in orders:
+        prices[order.unit.province] += _SHARED_GOAL
 
     def choice(unit: Unit, place: Place) -> tuple[float, Unit, Place, Province]:
         """Returns the cheapest goal for a unit that goes to a place, with its cost first."""
@@ -35,28 +36,19 @@ def advances(view: View, units: Iterable[Unit], avoid: Collection[Province] = ()
         steps = _distances(board, at)
         convoy = _CONVOY if board.neighbours[at] & board.seas & taken else _CONVOY_WITHOUT_FLEET
         cost, goal = min(
-            (
-                marches.get(goal, steps.get(goal, len(steps)) + convoy)
-                + price
-                + _SHARED_GOAL * goals.count(goal),
-                goal,
-            )
-            for goal, price in prices.items()
+            (marches.get(goal, steps.get(goal, len(steps)) + convoy) + prices[goal], goal) for goal in wanted
         )
         return cost + (_RIVALS_HOMELAND if at in abroad else 0), unit, place, goal
 
-    while wanted and (
-        choices := [
-            choice(unit, place)
-            for unit in left
-            for place in board.steps(unit)
-            if province_of(place) not in taken
-        ]
-    ):
+    while wanted:
+        moves = [(unit, place) for unit in left for place in board.steps(unit)]
+        choices = [choice(unit, place) for unit, place in moves if province_of(place) not in taken]
+        if not choices:
+            break
         _, unit, place, goal = min(choices)
         orders.append(Move(unit, place))
         left.remove(unit)
-        goals.append(goal)
+        prices[goal] += _SHARED_GOAL
         taken = taken - {unit.province} | {province_of(place)}
     return [*orders, *map(Hold, left)]
 
@@ -68,20 +60,20 @@ def steps_between(board: Board, start: Province, end: Province) -> int:
 
 @cache
 def _distances(board: Board, start: Province) -> Mapping[Province, int]:
-    found, edge = {start: 0}, [start]
-    for at in edge:
-        for other in board.neighbours[at] - found.keys():
-            found[other] = found[at] + 1
-            edge.append(other)
-    return found
+    return _steps_from(start, board.neighbours.__getitem__)
 
 
 @cache
 def _marches(board: Board, unit: Unit) -> Mapping[Province, int]:
     """Returns how many moves the unit needs to each province that it can reach by itself."""
-    found, edge = {unit.place: 0}, [unit.place]
+    found = _steps_from(unit.place, lambda at: board.steps(unit.at(at)))
+    return {province_of(place): moves for place, moves in reversed(found.items())}
+
+
+def _steps_from(start: Place, onward: Callable[[Place], Iterable[Place]]) -> dict[Place, int]:
+    found, edge = {start: 0}, [start]
     for at in edge:
-        for place in set(board.steps(unit.at(at))) - found.keys():
+        for place in set(onward(at)) - found.keys():
             found[place] = found[at] + 1
             edge.append(place)
-    return {province_of(place): moves for place, moves in reversed(found.items())}
+    return found

@@ -30,9 +30,8 @@ def changes_between(templates: Templates, before: Filed, after: Filed, view: Vie
         old, new = Counter(before.get(phase, ())), Counter(after.get(phase, ()))
         added = list((new - old).elements())
         for gone in (old - new).elements():
-            heir = next(
-                (each for each in added if _province(gone) and _province(each) == _province(gone)), None
-            )
+            province = _province(gone)
+            heir = next((each for each in added if province and _province(each) == province), None)
             if heir:
                 added.remove(heir)
             changes.append(Change(one_line(gone), one_line(heir) if heir else None))

@@ -10,6 +10,7 @@ from gm.game.filing import adjustments_missing
 from gm.notation.conditions import Branch, Condition, Conditional, Entry, Survives, UnitIn
 from gm.notation.writing import name_place, write_entries, write_order
 from gm.reports.advances import advances, steps_between
+from gm.rules.board import Board
 from gm.rules.orders import Build, Disband, Hold, Move, Order, Remove, Retreat, Support
 from gm.rules.phase import Stage, Step
 from gm.rules.units import Kind, Province, Unit, province_of
@@ -47,7 +48,7 @@ def examples(view: View, closed: Collection[Province] | None) -> list[Example]:
         orders += _builds(view, [*view.warnings, *arrivals])[:1]
     elif due < 0:
         orders += _removals(view)[:1]
-    return _written(orders, view)
+    return [_example(order, view.board) for order in orders]
 
 
 def other_examples(view: View) -> list[Example]:
@@ -55,7 +56,8 @@ def other_examples(view: View) -> list[Example]:
     moves = [each for each in advances(view, view.own_units)[:_MOST_MOVES] if isinstance(each, Move)]
     supports = [each for move in moves for each in _supports(view, move, view.own_units)]
     idle = [unit for unit in view.own_units if unit not in [each.unit for each in supports[:1]]]
-    return _written([*map(Hold, idle[:1]), *supports[:1]], view)
+    orders: list[Order] = [*map(Hold, idle[:1]), *supports[:1]]
+    return [_example(order, view.board) for order in orders]
 
 
 def conditionals(view: View, closed: Collection[Province] | None) -> Conditionals:
@@ -79,19 +81,10 @@ def conditionals(view: View, closed: Collection[Province] | None) -> Conditional
     return found
 
 
-def _written(orders: Iterable[Order], view: View) -> list[Example]:
-    board = view.board
-    return [
-        Example(
-            write_order(order, board),
-            type(order).__name__.lower(),
-            *(
-                name_place(at, board)
-                for at in ((order.unit.province, order.to) if isinstance(order, Move) else ())
-            ),
-        )
-        for order in orders
-    ]
+def _example(order: Order, board: Board) -> Example:
+    places = (order.unit.province, order.to) if isinstance(order, Move) else ()
+    kind = type(order).__name__.lower()
+    return Example(write_order(order, board), kind, *(name_place(at, board) for at in places))
 
 
 def _either(condition: Condition, then: Sequence[Order], otherwise: Sequence[Order]) -> list[Entry]:

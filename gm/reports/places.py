@@ -1,12 +1,12 @@
 """What a View says of places and of the units that can go there, in the words that templates print."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gm.notation.writing import name_place, write_place
 from gm.reports.situation import names
+from gm.rules.legality import open_retreats
 from gm.rules.routes import has_route
-from gm.rules.units import Kind, Power, Province, Unit, province_of
+from gm.rules.units import Kind, Power, Province, Unit
 from gm.views.view import View
 
 
@@ -72,10 +72,9 @@ def place_news(view: View, at: Province) -> PlaceNews:
 def unit_news(view: View, unit: Unit) -> UnitNews:
     board = view.board
     dislodged = next((each for each in view.dislodged if each.unit == unit), None)
-    steps: Iterable[str] = board.steps(unit)
+    steps = tuple(board.steps(unit))
     if dislodged:
-        unoccupied = (each for each in steps if province_of(each) not in view.units)
-        steps = unoccupied if dislodged.options is None else dislodged.options
+        steps = open_retreats(board, unit, view.units) if dislodged.options is None else dislodged.options
     far = (at for at in board.names if not board.landings(unit, at) and can_sail(view, unit, at))
     return UnitNews(
         whose="" if unit.power == view.power else board.adjectives[unit.power],

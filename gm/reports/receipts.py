@@ -1,5 +1,6 @@
 """What a letter's orders came to, in the words that templates print. See docs/templates.md."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gm.game.receipt import Receipt
@@ -60,15 +61,15 @@ class ReceiptNews:
 
 def receipt_news(templates: Templates, receipt: Receipt) -> ReceiptNews:
     """Puts a receipt's problems, notes and answers into words, for a template to print."""
-    board = receipt.view.board
+    view, board = receipt.view, receipt.view.board
 
-    def remarks(items: tuple[Problem, ...] | tuple[Note, ...]) -> list[QuotedLine]:
+    def remarks(items: Sequence[Problem | Note]) -> list[QuotedLine]:
         shown = items[:_MOST_REMARKS]
-        return [
-            QuotedLine(each.line[:_LONGEST_LINE], explain(templates, each, receipt.view)) for each in shown
-        ]
+        return [QuotedLine(each.line[:_LONGEST_LINE], explain(templates, each, view)) for each in shown]
 
     asked = {each.line for each in receipt.doubts}
+    notes = [each for each in receipt.notes if each not in receipt.warnings]
+    notes = [each for each in notes if each.remark is not Remark.TALK or each.line not in asked]
     cards = [
         PostcardAnswer(write_order(card.order, board), card.annihilated, isinstance(card.order, Disband))
         for card in receipt.postcards or ()
@@ -76,21 +77,14 @@ def receipt_news(templates: Templates, receipt: Receipt) -> ReceiptNews:
     return ReceiptNews(
         problems=remarks(receipt.problems) + remarks(receipt.warnings),
         more_problems=max(len(receipt.problems) - _MOST_REMARKS, 0),
-        notes=remarks(
-            tuple(
-                each
-                for each in receipt.notes
-                if each not in receipt.warnings and (each.remark is not Remark.TALK or each.line not in asked)
-            )
-        ),
+        notes=remarks(notes),
         refused=[write_order(order, board) for order in receipt.refused],
         postcards=None if receipt.postcards is None else cards,
         changed=receipt.changed,
-        changes=changes_between(templates, receipt.before or {}, receipt.filed, receipt.view)[:_MOST_REMARKS],
+        changes=changes_between(templates, receipt.before or {}, receipt.filed, view)[:_MOST_REMARKS],
         offers=[
             OfferedOrders(
-                each.line[:_LONGEST_LINE],
-                [write_on_a_line(templates, entry, receipt.view) for entry in each.entries],
+                each.line[:_LONGEST_LINE], [write_on_a_line(templates, entry, view) for entry in each.entries]
             )
             for each in receipt.doubts
         ],

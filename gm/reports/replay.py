@@ -176,22 +176,15 @@ def _sheet(maps: SvgMaps | None, scene: Scene) -> SvgMap | None:
 
 
 def _data(maps: SvgMaps | None, frame_lists: list[list[ReplayFrame]]) -> str:
-    frames = [
-        [
-            {
-                "title": each.title,
-                "code": each.code,
-                "time": each.time,
-                "years": each.years,
-                **(asdict(each.sheet) if each.sheet else {}),
-            }
-            for each in frame_list
-        ]
-        for frame_list in frame_lists
-    ]
+    frames = [[_frame_data(each) for each in frame_list] for frame_list in frame_lists]
     # Single quotes need no escape, and "</" could end the script element that holds this.
     elements = [element.replace('"', "'") for element in maps.elements] if maps else []
     return json.dumps({"elements": elements, "reels": frames}, separators=(",", ":")).replace("</", "<\\/")
+
+
+def _frame_data(frame: ReplayFrame) -> dict[str, object]:
+    data = {"title": frame.title, "code": frame.code, "time": frame.time, "years": frame.years}
+    return data | (asdict(frame.sheet) if frame.sheet else {})
 
 
 def _is_eventful(perspective: Perspective, report: Report) -> bool:

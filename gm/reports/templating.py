@@ -92,9 +92,6 @@ def _place_of(error: Exception, overrides: Path) -> str | None:
 class _OverrideLoader(FileSystemLoader):
     """Loads a GM's templates, and passes over one that is empty."""
 
-    def __init__(self, path: Path) -> None:
-        super().__init__(path, encoding="utf-8-sig")
-
     def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
         found = super().get_source(environment, template)
         if not found[0].strip():
@@ -109,8 +106,9 @@ def _our_environment() -> Environment:
 
 
 def _environment(*first: Path) -> Environment:
+    theirs = [_OverrideLoader(path, encoding="utf-8-sig") for path in first]
     environment = Environment(
-        loader=ChoiceLoader([*map(_OverrideLoader, first), FileSystemLoader(folder("templates"))]),
+        loader=ChoiceLoader([*theirs, FileSystemLoader(folder("templates"))]),
         autoescape=select_autoescape(["html"]),
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -53,9 +53,8 @@ class ArrowRouter:
         `front` and `back` are the pixels to cut from its two ends.
         """
         best, lowest = (start, ends[0]), inf
-        for price, control, end in sorted(
-            _curves(start, ends, bool(region_costs)), key=lambda curve: curve[0]
-        ):
+        curves = _curves(start, ends, bool(region_costs))
+        for price, control, end in sorted(curves, key=lambda curve: curve[0]):
             if price >= lowest:
                 break
             # Near enough the curve's length, and much quicker than measuring it.
@@ -75,14 +74,11 @@ class ArrowRouter:
 
     def choose(self, paths: Iterable[Path], region_costs: RegionCosts) -> Path:
         """Reserves and returns the cheapest of the paths."""
-        return self.reserve(
-            min(
-                paths,
-                key=lambda path: (
-                    0.1 * length(path) + self._cost(spaced_points(path, SAMPLE_SPACING), region_costs)
-                ),
-            )
-        )
+
+        def price(path: Path) -> float:
+            return 0.1 * length(path) + self._cost(spaced_points(path, SAMPLE_SPACING), region_costs)
+
+        return self.reserve(min(paths, key=price))
 
     def reserve(self, path: Path) -> Path:
         """Makes later arrows avoid a path, and returns it."""

@@ -63,9 +63,8 @@ class Arrows:
             start = pieces.aside(unit.place)
             if not pieces.is_taken(start) and drawn.failed:
                 start = pieces.of(unit)
-            path = self._route(
-                start, end, self._region_costs(unit.kind, unit.province, to), short=drawn.failed
-            )
+            costs = self._region_costs(unit.kind, unit.province, to)
+            path = self._route(start, end, costs, short=drawn.failed)
             self.moves += _stroke(strokes.retreat, path, drawn)
         else:
             adjacent = self.board.can_stand(unit.kind, unit.place) and self.board.landings(unit, to)
@@ -97,9 +96,8 @@ class Arrows:
     def _add_convoy(self, order: Convoy, drawn: DrawnOrder) -> None:
         if order.army != order.to:
             start = self.pieces.of(order.unit)
-            end = min(
-                spaced_points(self._move_between(order.army, order.to), 4), key=lambda at: abs(at - start)
-            )
+            voyage = self._move_between(order.army, order.to)
+            end = min(spaced_points(voyage, 4), key=lambda at: abs(at - start))
             path = self.router.reserve(trimmed((start, end), BESIDE_UNIT - 1, 0))
             self.supports_and_convoys += _stroke(strokes.convoy, path, drawn)
 
@@ -123,9 +121,8 @@ class Arrows:
     def _target(self, place: Place) -> Point:
         """Returns where an arrow into a place points: at the standoff or unit there, on any coast."""
         middle = self.pieces.anchor(province_of(place))
-        return (
-            middle if middle in self.signs and not self.pieces.is_taken(middle) else self.pieces.within(place)
-        )
+        is_sign = middle in self.signs and not self.pieces.is_taken(middle)
+        return middle if is_sign else self.pieces.within(place)
 
     def _region_costs(self, kind: Kind | None, *own: Province) -> RegionCosts:
         """Returns what each region costs an arrow that belongs in the provinces `own`.
@@ -148,9 +145,8 @@ class Arrows:
         front, back = self._clearance(start), self._clearance(end) + (2 if short else 0)
         if not fleets:
             return self.router.route(start, [end], front, back, costs)
-        return self.router.choose(
-            (trimmed(path, front, back) for path in _paths_past_fleets(start, fleets, end)), costs
-        )
+        paths = (trimmed(path, front, back) for path in _paths_past_fleets(start, fleets, end))
+        return self.router.choose(paths, costs)
 
     def _clearance(self, at: Point) -> float:
         if self.pieces.is_taken(at):

@@ -7,7 +7,7 @@ from gm.reports.map import base_map, legend
 from gm.reports.map.drawing import style
 from gm.reports.map.drawing.marks import Line, Mark, centered, enlarged
 from gm.reports.map.drawing.style import Color, Face, Font
-from gm.reports.map.drawing.window import Window, points_of
+from gm.reports.map.drawing.window import Window
 from gm.reports.map.front import front_of
 from gm.reports.map.geometry import Geometry, Region
 from gm.reports.map.layout import lay_out
@@ -35,18 +35,14 @@ class CloseUp:
 def lay_out_close_up(geometry: Geometry, scene: Scene, templates: Templates) -> CloseUp:
     """Chooses the front of a scene that has one, and decides where everything goes."""
     view, window = scene.view, front_of(geometry, scene)
-    layout, width, size = (
-        lay_out(geometry, scene, templates, window),
-        window.width,
-        style.large_name(window.width),
-    )
+    layout = lay_out(geometry, scene, templates, window)
+    width, size = window.width, style.large_name(window.width)
     font, room, bottom = Font(Face.BOLD, 0.85 * size), width - 2 * MARGIN, HEAD + window.height
-    drawn = [mark for mark in (*base_map.links(geometry), *layout.marks) if _shows(window, mark)]
+    drawn = [mark for mark in (*base_map.links(geometry), *layout.marks) if window.shows(mark)]
     rows = legend.short_legend(
         templates, drawn, geometry.power_colors[view.power or ""], font, room, view.blind
     )
-    units = (*view.own_units, *(each.unit for each in view.dislodged if each.unit.power == view.power))
-    if count := sum(not window.holds(geometry.anchors_of(unit.place).unit) for unit in units):
+    if count := sum(not window.holds(geometry.anchors_of(unit.place).unit) for unit in scene.own_units):
         note = legend.fitted(templates.say("map/words.outside", count=count), font, room, legend.SMALLEST_KEY)
         rows.append([centered(room / 2, *note, style.INK)])
     title = legend.fitted(scene.title, Font(Face.BOLD, 1.15 * size), room, font.size)
@@ -63,7 +59,3 @@ def lay_out_close_up(geometry: Geometry, scene: Scene, templates: Templates) -> 
         tuple(enlarged(mark, ZOOM) for mark in frame),
         round(ZOOM * (bottom + 8 + ROW * len(rows))),
     )
-
-
-def _shows(window: Window, mark: Mark) -> bool:
-    return any(map(window.holds, points_of(mark)))

@@ -24,9 +24,7 @@ CENTER, UNIT, ORDER, THREAT, FAILURE, URGENT = 1, 2, 3, 3, 2, 12
 
 def has_front(scene: Scene) -> bool:
     """Whether the scene's reader has anything on the board to show in a close-up."""
-    view = scene.view
-    dislodged = any(each.unit.power == view.power for each in view.dislodged)
-    return not view.out and bool(view.own_units or view.own_centers or dislodged)
+    return not scene.view.out and bool(scene.own_units or scene.view.own_centers)
 
 
 def front_of(geometry: Geometry, scene: Scene) -> Window:

@@ -65,7 +65,7 @@ def lay_out(
     ]
     drawn = (*islands, *base_map.links(geometry), *marks)
     names = (
-        place_large_labels(geometry, drawn, window, _at_hand(view))
+        place_large_labels(geometry, drawn, window, _at_hand(scene))
         if window
         else place_labels(geometry, drawn)
     )
@@ -98,10 +98,10 @@ def _near(pieces: Pieces, window: Window) -> list[DrawnOrder]:
     return [drawn for drawn in pieces.drawn_orders if drawn.order.unit.province in named]
 
 
-def _at_hand(view: View) -> set[Province]:
+def _at_hand(scene: Scene) -> set[Province]:
     """Returns the provinces of the reader's units, and those next to them."""
-    units = (*view.own_units, *(each.unit for each in view.dislodged if each.unit.power == view.power))
-    return {each for unit in units for each in (unit.province, *view.board.neighbours[unit.province])}
+    neighbours = scene.view.board.neighbours
+    return {each for unit in scene.own_units for each in (unit.province, *neighbours[unit.province])}
 
 
 def _date_tags(pieces: Pieces, templates: Templates, signs: list[Point]) -> dict[Point, str]:
@@ -164,6 +164,5 @@ def _centers(geometry: Geometry, view: View) -> Iterator[Stamp]:
     for province, anchors in geometry.anchors.items():
         if anchors.center is not None:
             owner = view.centers.get(province)
-            yield Stamp(
-                symbols.owned_center(geometry.power_colors[owner]) if owner else unowned, anchors.center
-            )
+            symbol = symbols.owned_center(geometry.power_colors[owner]) if owner else unowned
+            yield Stamp(symbol, anchors.center)

@@ -102,21 +102,20 @@ class Pieces:
         for each in sorted(scene.view.dislodged, key=lambda each: each.unit):
             destroyed = each.options == () or (each.postcard is not None and each.postcard.annihilated)
             self._add(each.unit, PieceState.LOST if destroyed else PieceState.DISLODGED)
+        ordered = {drawn.order.unit for drawn in drawn_orders}
         for drawn in drawn_orders:
             match drawn:
-                case DrawnOrder(Disband(unit) | Remove(unit), False, False) | DrawnOrder(
-                    Retreat(unit), True, False
-                ):
+                case DrawnOrder(Disband(unit) | Remove(unit), failed=False, planned=False):
                     self._add(unit, PieceState.LOST)
-                case DrawnOrder(Misorder(unit, Retreat()), _, False):
+                case DrawnOrder(Retreat(unit), failed=True, planned=False):
                     self._add(unit, PieceState.LOST)
-                case DrawnOrder(Misorder(unit, None), _, False) if self._is_gone(unit):
+                case DrawnOrder(Misorder(unit, Retreat()), planned=False):
                     self._add(unit, PieceState.LOST)
-                case DrawnOrder(Build(unit), False, True):
+                case DrawnOrder(Misorder(unit, None), planned=False) if self._is_gone(unit):
+                    self._add(unit, PieceState.LOST)
+                case DrawnOrder(Build(unit), failed=False, planned=True):
                     self._add(unit, PieceState.EXPECTED)
-                case DrawnOrder(Retreat(unit, to), _, True) if any(
-                    d.order.unit == unit.at(to) for d in drawn_orders
-                ):
+                case DrawnOrder(Retreat(unit, to), planned=True) if unit.at(to) in ordered:
                     self._add(unit.at(to), PieceState.EXPECTED)
         self.last_seen: dict[Point, Phase] = {}
         """When the unit that is drawn faintly at each point was last seen."""
@@ -168,13 +167,13 @@ class Pieces:
         for drawn in self.drawn_orders:
             at = self.of(drawn.order.unit)
             match drawn:
-                case DrawnOrder(Hold(), _, True):
+                case DrawnOrder(Hold(), planned=True):
                     yield Stamp(symbols.MAY_HOLD if drawn.conditional else symbols.HOLDING, at)
-                case DrawnOrder(Build(), False, _):
+                case DrawnOrder(Build(), failed=False):
                     yield Stamp(symbols.BUILT, at + BADGE)
-                case DrawnOrder(Disband() | Remove(), _, True):
+                case DrawnOrder(Disband() | Remove(), planned=True):
                     yield Stamp(symbols.LOST, at, SMALL)
-                case DrawnOrder(Misorder(), _, _):
+                case DrawnOrder(Misorder()):
                     yield Stamp(symbols.MISORDER, at + BADGE)
             if drawn.conditional and isinstance(drawn.order, Hold | Build | Disband | Remove):
                 yield Stamp(symbols.DEPENDS, at - 17 - 16j)

@@ -1,7 +1,7 @@
 """Draws the whole map and the close-up as PNGs for mail."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from io import BytesIO
 from itertools import chain, product
@@ -33,15 +33,6 @@ TIGHT, QUICK = 6, 3
 _drawing = Lock()
 
 
-@dataclass(frozen=True, slots=True)
-class BaseImages:
-    """The images that all maps of a board share, made once for each zoom."""
-
-    numbers: Image.Image
-    """Each pixel's region, as its index."""
-    linework: Image.Image
-
-
 def draw_map(scene: Scene, templates: Templates = legend.BUILT_IN) -> bytes:
     """Returns the whole map of a scene as a PNG file. Equal Scenes give equal bytes."""
     with _drawing:
@@ -68,10 +59,10 @@ def draw_close_up(scene: Scene, templates: Templates = legend.BUILT_IN) -> bytes
 
 
 def _bare_map(geometry: Geometry, fills: Mapping[Region, Color], window: Window, zoom: float) -> Image.Image:
-    base, regions = _base_images(geometry, zoom), region_lookup_of(geometry).regions
+    (numbers, linework), regions = _base_images(geometry, zoom), region_lookup_of(geometry).regions
     left, top = round(window.left * zoom), round(window.top * zoom)
     box = (left, top, left + round(window.width * zoom), top + round(window.height * zoom))
-    colored, linework = base.numbers.crop(box), base.linework
+    colored = numbers.crop(box)
     if zoom > 1:
         linework = linework.crop(box).convert("RGBA")
     colored.putpalette([value for region in regions for value in channels(fills[region])])
@@ -82,14 +73,14 @@ def _bare_map(geometry: Geometry, fills: Mapping[Region, Color], window: Window,
 
 def _as_file(geometry: Geometry, image: Image.Image, level: int) -> bytes:
     file = BytesIO()
-    image.quantize(palette=_palette(geometry), dither=Image.Dither.NONE).save(
-        file, "PNG", compress_level=level
-    )
+    image = image.quantize(palette=_palette(geometry), dither=Image.Dither.NONE)
+    image.save(file, "PNG", compress_level=level)
     return file.getvalue()
 
 
 @lru_cache(maxsize=4)
-def _base_images(geometry: Geometry, zoom: float) -> BaseImages:
+def _base_images(geometry: Geometry, zoom: float) -> tuple[Image.Image, Image.Image]:
+    """Returns what all maps of a board share: each pixel's region as its index, and the linework."""
     numbers = paint_regions(geometry, zoom)
     lookup, size = replace(region_lookup_of(geometry), numbers=numbers), numbers.size
     water = lookup.mask(set(filter(geometry.is_water, lookup.regions)), base_map.SHALLOWS_OPACITY)
@@ -106,7 +97,7 @@ def _base_images(geometry: Geometry, zoom: float) -> BaseImages:
         canvas.cover(style.HATCH, hatching.crop(band))
         canvas.image.alpha_composite(lines.crop(band))
         lines.paste(canvas.image, (0, top))
-    return BaseImages(numbers, lines.quantize(method=Image.Quantize.FASTOCTREE) if zoom > 1 else lines)
+    return numbers, lines.quantize(method=Image.Quantize.FASTOCTREE) if zoom > 1 else lines
 
 
 def _offshore(geometry: Geometry, size: tuple[int, int], zoom: float) -> Image.Image:

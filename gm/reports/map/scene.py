@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from gm.rules.orders import Order
 from gm.rules.rulings import Ruling
-from gm.rules.units import Province
+from gm.rules.units import Province, Unit
 from gm.views.view import View
 
 
@@ -24,6 +24,12 @@ class Scene:
     """Orders on file that are under an IF or an ELSE."""
     on_file: bool = False
     """It shows the orders on file, even if there are none."""
+
+    @property
+    def own_units(self) -> list[Unit]:
+        """The reader's units, standing or dislodged."""
+        view = self.view
+        return view.own_units + [each.unit for each in view.dislodged if each.unit.power == view.power]
 
     @property
     def is_receipt(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from gm.reports.map.drawing.curves import Path, Point
-from gm.reports.map.drawing.marks import SYMBOL_REACH, Disc, Line, Mark, Shape, Stamp, Text, enlarged
+from gm.reports.map.drawing.marks import SYMBOL_REACH, Line, Mark, Shape, Stamp, Text, enlarged
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,17 +35,16 @@ class Window:
             and min(down) <= self.top + self.height + reach
         )
 
+    def shows(self, mark: Mark) -> bool:
+        return any(map(self.holds, _points_of(mark)))
+
     def magnify(self, marks: Iterable[Mark], zoom: float) -> Iterator[Mark]:
         """Yields the marks that reach into the window, in the pixels of a picture of it."""
         for mark in marks:
-            if self.meets(points_of(mark), 2 * SYMBOL_REACH if isinstance(mark, Text | Stamp) else 10):
+            if self.meets(_points_of(mark), 2 * SYMBOL_REACH if isinstance(mark, Text | Stamp) else 10):
                 yield enlarged(mark, zoom, self.corner)
 
 
-def points_of(mark: Mark) -> Path:
+def _points_of(mark: Mark) -> Path:
     """Returns the points of a line or a shape, or the one point at which another mark is placed."""
-    match mark:
-        case Line() | Shape():
-            return mark.points
-        case Disc() | Text() | Stamp():
-            return (mark.at,)
+    return mark.points if isinstance(mark, Line | Shape) else (mark.at,)

@@ -148,9 +148,8 @@ class _Names:
 def _numbers(geometry: Geometry, province: Province) -> tuple[int, bytes]:
     """Returns a province's index in the look-up, and those of all water if it is land, or the reverse."""
     regions, wet = region_lookup_of(geometry).regions, geometry.is_water(province)
-    return regions.index(province), bytes(
-        n for n, each in enumerate(regions) if geometry.is_water(each) != wet
-    )
+    unlike = bytes(n for n, each in enumerate(regions) if geometry.is_water(each) != wet)
+    return regions.index(province), unlike
 
 
 @cache
@@ -170,10 +169,8 @@ def _spots(geometry: Geometry) -> Mapping[Place, list[Point]]:
         province, usual = province_of(place), geometry.anchors[place].name
         if place == province:
             (low, high), pitch = _corners(geometry, place), max(2, round(sqrt(sizes[place] / SPOTS)))
-            across, down = (
-                range(int(low.real), int(high.real), pitch),
-                range(int(low.imag), int(high.imag), pitch),
-            )
+            across = range(int(low.real), int(high.real), pitch)
+            down = range(int(low.imag), int(high.imag), pitch)
             points = [complex(x, y) for x, y in product(across, down)]
         else:
             middle = complex(round(usual.real), round(usual.imag))
