@@ -26,7 +26,7 @@ for module in pkgutil.walk_packages(gm.__path__, "gm."):
 
 
 def lowest_versions() -> list[str]:
-    """Returns a pin at the floor of each run-time dependency: "rich>=13" gives "rich==13"."""
+    """Returns a pin at the floor of each run-time dependency: "lxml>=5" gives "lxml==5"."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     pins = []
     for requirement in project["dependencies"] + project["optional-dependencies"]["postgres"]:

@@ -54,9 +54,8 @@ class Archive:
         """Saves a message as .eml, and as a page with the judge's pictures and attachments beside it."""
         message = message_from_bytes(delivery.raw, policy=policy.default)
         from_judge = "Auto-Submitted" in message
-        who = re.sub(
-            r"[^\w-]", "", (delivery.to if from_judge else delivery.sender).partition("@")[0], flags=re.ASCII
-        )[:40]
+        address = delivery.to if from_judge else delivery.sender
+        who = re.sub(r"[^\w-]", "", address.partition("@")[0], flags=re.ASCII)[:40]
         name = f"{self.count + 1:04}-{'to' if from_judge else 'from'}-{who or 'nobody'}"
         (self._folder / f"{name}.eml").write_bytes(delivery.raw)
         if from_judge:
@@ -101,10 +100,9 @@ def earlier_files(folder: Path) -> list[Path]:
         ours = set(indexes)
         for letter in filter(Path.is_file, letters):
             message = message_from_bytes(letter.read_bytes())
+            is_listed = indexes and f'"{letter.name}"'.encode() in listed
             # A run that was killed left no index, but its mail is all to or from the demo's judge.
-            if (indexes and f'"{letter.name}"'.encode() in listed) or _OUR_JUDGE.search(
-                f"{message['From']} {message['To']}"
-            ):
+            if is_listed or _OUR_JUDGE.search(f"{message['From']} {message['To']}"):
                 ours |= {letter, pages / f"{letter.stem}.html"}
                 ours |= {pages / file for file, _ in _parts(letter.stem, message)}
         found = [each for each in sorted(pages.glob("*")) if _OUR_FILE_NAME.fullmatch(each.name)]

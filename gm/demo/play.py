@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from random import Random
 
-from rich.console import Console
+import typer
 
 from gm.board_folder import BoardFolder
 from gm.config import read_config
@@ -23,7 +23,6 @@ from gm.judge.office import Office
 from gm.judge.play.create import Entrant, create_game, game_settings
 from gm.judge.play.remembered import recent_turns
 from gm.judge.post.reply_tags import tag_in
-from gm.mail.errors import MailError
 from gm.mail.incoming import read_message
 from gm.notation.names import read_power
 from gm.rules.phase import Phase
@@ -40,8 +39,8 @@ def run_demo(
     years: int | None,
     ports: tuple[int, int],
     stop: threading.Event,
-    board_name: str = "standard",
-    boards: Path | None = None,
+    board_name: str,
+    boards: Path | None,
 ) -> None:
     """Plays a demo game until it ends or `stop` is set, and saves its mail in `out`.
 
@@ -51,7 +50,6 @@ def run_demo(
         board = BoardFolder(boards).find(board_name.lower())
     except ValueError as error:
         raise UserError(f"--board: {error}") from None
-    console = Console(highlight=False, markup=False, soft_wrap=True)
     addresses = _addresses(board.powers)
     human = read_power(seat, board) if seat else None
     if seat and human is None:
@@ -65,10 +63,7 @@ def run_demo(
     }
     with ExitStack() as stack:
         accounts = dict.fromkeys([JUDGE, MASTER, *addresses.values()], PASSWORD)
-        try:
-            server = stack.enter_context(EmbeddedServer(accounts, imap_port=ports[0], smtp_port=ports[1]))
-        except MailError as error:
-            raise UserError(str(error)) from None
+        server = stack.enter_context(EmbeddedServer(accounts, imap_port=ports[0], smtp_port=ports[1]))
         office = _office(server, Path(stack.enter_context(tempfile.TemporaryDirectory())))
         stack.callback(office.database.close)
         settings = game_settings(office, options)
@@ -82,23 +77,13 @@ def run_demo(
         daemon.run_once()
         daemon.start()
         if human:
-            console.print(
-                office.templates.render(
-                    "demo/settings.txt",
-                    server=server,
-                    host=HOST,
-                    address=addresses[human],
-                    password=PASSWORD,
-                    power=human,
-                )
-                + "\n"
-            )
+            login = {"host": HOST, "address": addresses[human], "password": PASSWORD}
+            advice = office.templates.render("demo/settings.txt", server=server, power=human, **login)
+            typer.echo(advice + "\n")
         robots = {address: power for power, address in addresses.items() if power != human}
-        _DemoGame(office, server, robots, archive, console).play(stop, stay=human is not None)
-    console.print(
-        f"\n{archive.count} messages are in {out}. Open {archive.finish()} in a browser to read them.",
-        style="bold",
-    )
+        _DemoGame(office, server, robots, archive).play(stop, stay=human is not None)
+    summary = f"{archive.count} messages are in {out}. Open {archive.finish()} in a browser to read them."
+    typer.secho(f"\n{summary}", bold=True)
 
 
 def _addresses(powers: tuple[Power, ...]) -> dict[Power, str]:
@@ -125,15 +110,9 @@ class _DemoGame:
     """The demo's players. Each answers the first mail that asks it for a phase's orders."""
 
     def __init__(
-        self,
-        office: Office,
-        server: EmbeddedServer,
-        players: dict[str, Power],
-        archive: Archive,
-        console: Console,
+        self, office: Office, server: EmbeddedServer, players: dict[str, Power], archive: Archive
     ) -> None:
-        self._office, self._server, self._players = office, server, players
-        self._archive, self._console = archive, console
+        self._office, self._server, self._players, self._archive = office, server, players, archive
         self._answered: set[tuple[Power, Phase]] = set()
         self._shown = ""
 
@@ -158,19 +137,15 @@ class _DemoGame:
             if title != self._shown:
                 self._shown, counts = title, match.course.position.counts
                 centers = "  ".join(f"{power} {counts[power]}" for power in match.board.powers)
-                self._console.print(f"{title:<22}{centers}")
+                typer.echo(f"{title:<22}{centers}")
             return match.finished and session.query(Posted).filter_by(state=State.WAITING).first() is None
 
     def _answer(self, delivery: Delivery) -> None:
         power = self._players.get(delivery.to)
         tag = tag_in(read_message(delivery.raw), JUDGE)
-        if (
-            power is None
-            or tag is None
-            or tag.press
-            or tag.phase is None
-            or (power, tag.phase) in self._answered
-        ):
+        if power is None or tag is None or tag.phase is None:
+            return
+        if tag.press or (power, tag.phase) in self._answered:
             return
         with self._office.database.reading() as session:
             match = match_named(self._office, session, GAME)

@@ -6,12 +6,14 @@ import socket
 import threading
 from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any, Self, TypeVar
 
 from aiosmtpd.smtp import SMTP, AuthResult, Envelope, LoginPassword, Session
 
 from gm.demo.memory_imap import MemoryImap
+from gm.errors import UserError
+from gm.judge.office import wall_clock
 from gm.mail.errors import MailError
 
 HOST = "127.0.0.1"
@@ -30,10 +32,6 @@ class Delivery:
     raw: bytes = field(repr=False)
 
 
-def _now() -> datetime:
-    return datetime.now(UTC)
-
-
 class EmbeddedServer:
     """An IMAP and SMTP server that keeps mail in memory and passes none on.
 
@@ -44,7 +42,7 @@ class EmbeddedServer:
     def __init__(
         self,
         accounts: Mapping[str, str],
-        clock: Callable[[], datetime] = _now,
+        clock: Callable[[], datetime] = wall_clock,
         imap_port: int = 0,
         smtp_port: int = 0,
     ) -> None:
@@ -191,4 +189,4 @@ def _listen_on(port: int) -> socket.socket:
     try:
         return socket.create_server((HOST, port))
     except (OSError, OverflowError):
-        raise MailError(f"the embedded server cannot listen on {HOST}:{port}; choose a free port") from None
+        raise UserError(f"the embedded server cannot listen on {HOST}:{port}; choose a free port") from None
