@@ -104,14 +104,17 @@ class Daemon:
         self._mailbox.close()
         self._sender.close()
 
+    def _goes_on(self) -> bool:
+        return not self._stopping.is_set()
+
     def _wake(self, duty: Duty) -> None:
-        if not duty.wanted.is_set() and not self._stopping.is_set() and self._scheduler.running:
+        if not duty.wanted.is_set() and self._goes_on() and self._scheduler.running:
             duty.wanted.set()
             self._scheduler.modify_job(duty.name, next_run_time=datetime.now(UTC))
 
     def _fetch(self) -> None:
         self._check_clock()
-        if not self._stopping.is_set() and (self._fetching.fault or self._should_fetch()):
+        if self._goes_on() and (self._fetching.fault or self._should_fetch()):
             self._mail_expected.clear()
             faults = fetch_mail(self._office, self._mailbox)
             self._wake(self._judging)
@@ -134,9 +137,9 @@ class Daemon:
     def _judge(self) -> None:
         def progressed() -> bool:
             self._wake(self._sending)
-            return not self._stopping.is_set()
+            return self._goes_on()
 
-        if not self._stopping.is_set():
+        if self._goes_on():
             self._check_clock()
             self._awaited = work(self._office, progressed)
             if self._awaited:
@@ -147,28 +150,22 @@ class Daemon:
 
     def _think(self) -> None:
         """Has the computer choose its orders: first those that a letter or a deadline is waiting for."""
-
-        def go_on() -> bool:
-            return not self._stopping.is_set()
-
         self._has_thought, apart = False, self._scheduler.running
-        while go_on():
+        while self._goes_on():
             awaited, self._awaited = self._awaited, []
             if awaited:
-                decide(self._office, awaited, apart, go_on)
-            elif not think_ahead(self._office, apart, go_on):
+                decide(self._office, awaited, apart, self._goes_on)
+            elif not think_ahead(self._office, apart, self._goes_on):
                 return
             self._has_thought = True
             self._wake(self._judging)
 
     def _send(self) -> None:
-        self._sender.send_all(lambda: not self._stopping.is_set())
+        self._sender.send_all(self._goes_on)
 
     def _beat(self) -> None:
-        url, all_well = (
-            self._office.config.judge.heartbeat_url,
-            not any(each.fault for each in self._duties[:-1]),
-        )
+        url = self._office.config.judge.heartbeat_url
+        all_well = not any(each.fault for each in self._duties[:-1])
         if url and all_well and self._is_time_to("beat", self._office.config.imap.poll):
             send_heartbeat(self._office, url)
 

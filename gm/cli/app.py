@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from gm import __version__
-from gm.cli import boards, demo, doctor, games, init, login, mailread, masters, post, run
+from gm.cli import boards, demo, games, mailread, masters, post, run, setup
 from gm.cli.scenarios import adjudicate, suggest
 from gm.cli.standings import standings
 
@@ -15,9 +15,9 @@ app = typer.Typer(
 )
 for command in (
     demo.demo,
-    init.init,
-    login.login,
-    doctor.doctor,
+    setup.init,
+    setup.login,
+    setup.doctor,
     run.run,
     run.status,
     run.backup,

@@ -23,16 +23,8 @@ def list_boards(context: typer.Context, boards: BoardsFlag = None) -> None:
             continue
         about = board.about or ("your own" if board.files else "")
         victory = f"{board.victory} of {len(board.centers)}"
-        rows.append(
-            [
-                name,
-                str(len(board.powers)),
-                victory,
-                str(board.first_year),
-                "yes" if board.drawing else "no",
-                about,
-            ]
-        )
+        has_map = "yes" if board.drawing else "no"
+        rows.append([name, str(len(board.powers)), victory, str(board.first_year), has_map, about])
     print_table(["Board", "Powers", "To win", "First year", "Map", "About"], rows)
 
 

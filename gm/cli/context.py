@@ -1,7 +1,7 @@
 """What the commands share: the configuration that --config names, its database, and printing."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +11,7 @@ from gm.errors import UserError
 
 if TYPE_CHECKING:
     from gm.config import Config
+    from gm.judge.match import Match
     from gm.judge.office import Office
 
 BoardsFlag = Annotated[
@@ -42,14 +43,20 @@ def office_of(context: typer.Context) -> Iterator["Office"]:
     config = config_of(context)
     try:
         office = Office.open(config)
-        try:
+        with closing(office.database):
             yield office
-        finally:
-            office.database.close()
     except DBAPIError as error:
         if is_damage(error.orig):
             raise DatabaseDamaged(config.database_location, error.orig) from None
         raise UserError(f"database.url: {fault_of(error)}") from None
+
+
+@contextmanager
+def reading_game(context: typer.Context, name: str) -> Iterator["Match"]:
+    from gm.judge.console import match_named
+
+    with office_of(context) as office, office.database.reading() as session:
+        yield match_named(office, session, name)
 
 
 def printable(text: str) -> str:

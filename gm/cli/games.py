@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from gm.cli.context import office_of, print_table, printable
+from gm.cli.context import office_of, print_table, printable, reading_game
 from gm.errors import UserError
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The game.")]
@@ -117,11 +117,9 @@ def show(
     ] = True,
 ) -> None:
     """Show a game: its deadline, seats, true position and orders on file."""
-    from gm.judge.console import match_named
     from gm.judge.status.overview import game_json, game_text
 
-    with office_of(context) as office, office.database.reading() as session:
-        match = match_named(office, session, name)
+    with reading_game(context, name) as match:
         print(json.dumps(game_json(match)) if as_json else game_text(match, with_orders).rstrip())
 
 
@@ -134,20 +132,16 @@ def orders(
     """Trace a power's orders to the letters that gave them, with their arrival times."""
     from sqlalchemy import select
 
-    from gm.judge.console import match_named
     from gm.judge.status.overview import order_sources
     from gm.notation.names import read_phase, read_power
     from gm.store.rounds import Opening, Round
 
-    with office_of(context) as office, office.database.reading() as session:
-        match = match_named(office, session, name)
-        whose, wanted = (
-            read_power(power, match.board),
-            read_phase(phase, match.phase) if phase else match.phase,
-        )
+    with reading_game(context, name) as match:
+        whose = read_power(power, match.board)
+        wanted = read_phase(phase, match.phase) if phase else match.phase
         if whose is None:
             raise UserError(f"{power!r} is not a power; they are {', '.join(match.board.powers)}.")
-        every = session.scalars(select(Round).where(Round.game_id == match.game.id).order_by(Round.id))
+        every = match.session.scalars(select(Round).where(Round.game_id == match.game.id).order_by(Round.id))
         rounds = [each for each in every if wanted in each.course.phases and each.opening != Opening.IMPORT]
         if not rounds:
             raise UserError(f"{match.game.name} has had no deadline for {phase or wanted}.")
@@ -168,16 +162,13 @@ def log(context: typer.Context, name: Name) -> None:
     """List what the masters have done to a game, and what the judge did in their place."""
     from sqlalchemy import select
 
-    from gm.judge.console import match_named
     from gm.store.games import Action
 
-    with office_of(context) as office, office.database.reading() as session:
-        game = match_named(office, session, name).game
-        actions = session.scalars(select(Action).where(Action.game_id == game.id).order_by(Action.id))
-        print_table(
-            ("TIME (UTC)", "WHO", "WHAT"),
-            [(f"{each.at:%Y-%m-%d %H:%M:%S}", each.who, each.what) for each in actions],
-        )
+    with reading_game(context, name) as match:
+        query = select(Action).where(Action.game_id == match.game.id).order_by(Action.id)
+        actions = match.session.scalars(query)
+        rows = [(f"{each.at:%Y-%m-%d %H:%M:%S}", each.who, each.what) for each in actions]
+    print_table(("TIME (UTC)", "WHO", "WHAT"), rows)
 
 
 def export(
@@ -192,28 +183,23 @@ def export(
     ] = False,
 ) -> None:
     """Write the game as a replay for a browser, in one file."""
-    from gm.judge.console import match_named
     from gm.judge.play.history import edits_of, replay_of, turns_of
     from gm.reports.replay import render_replay
     from gm.scenario.export import export_scenario
 
-    with office_of(context) as office, office.database.reading() as session:
-        match = match_named(office, session, name)
+    with reading_game(context, name) as match:
+        game = match.game
         if not as_json:
-            text, out = (
-                render_replay(office.templates, replay_of(match, truth)),
-                out or Path(f"{match.game.name}.html"),
-            )
+            text = render_replay(match.office.templates, replay_of(match, truth))
+            out = out or Path(f"{game.name}.html")
         elif not (match.public.whole_board or truth):
             raise UserError(
                 "The scenario of an unfinished blind game holds all its secrets. To have it, add --truth."
             )
         else:
             outcomes = [outcome for turn in turns_of(match) for outcome in turn.outcomes]
-            game = match.game
-            text = json.dumps(
-                export_scenario(game.name, game.settings, outcomes, edits_of(match), match.origin)
-            )
+            scenario = export_scenario(game.name, game.settings, outcomes, edits_of(match), match.origin)
+            text = json.dumps(scenario)
     if out:
         try:
             out.write_text(text + "\n", encoding="utf-8")

@@ -17,35 +17,24 @@ if TYPE_CHECKING:
 Id = Annotated[str, typer.Argument(metavar="ID", help="As `gm mail list` shows it.")]
 OptionalId = Annotated[str | None, typer.Argument(metavar="[ID]", help="As `gm mail list` shows it.")]
 All = Annotated[bool, typer.Option("--all", help="All our mail that failed, bounced or is backing off.")]
-_STATES = (
-    "waiting",
-    "handled",
-    "ignored",
-    "refused",
-    "held",
-    "kept",
-    "sent",
-    "failed",
-    "bounced",
-    "dropped",
-    "gathered",
-)
+# The values of `gm.store.post.State`, which is too slow to import for --help.
+_STATES = "waiting, handled, ignored, refused, held, kept, sent, failed, bounced, dropped, gathered"
 
 
 def list_mail(
     context: typer.Context,
     game: Annotated[str | None, typer.Option(help="Only this game's.")] = None,
-    state: Annotated[str | None, typer.Option(help=f"Only those that are {', '.join(_STATES)}.")] = None,
+    state: Annotated[str | None, typer.Option(help=f"Only those that are {_STATES}.")] = None,
     limit: Annotated[int, typer.Option(min=1, help="The newest so many, each way.")] = 50,
 ) -> None:
     """List the mail that came in and went out."""
     from sqlalchemy import select
 
     from gm.judge.console import match_named
-    from gm.store.post import Posted, Received
+    from gm.store.post import Posted, Received, State
 
-    if state and state not in _STATES:
-        raise UserError(f"--state: {state!r} is not one of {', '.join(_STATES)}.")
+    if state and state not in list(State):
+        raise UserError(f"--state: {state!r} is not one of {_STATES}.")
     with office_of(context) as office, office.database.reading() as session:
         only: dict[str, object] = {"state": state} if state else {}
         only |= {"game_id": match_named(office, session, game).game.id} if game else {}
@@ -84,29 +73,19 @@ def show(
         mail = _find(session, mail_id)
         state = f"State: {mail.state}" + (f" ({mail.note})" if mail.note else "")
         if isinstance(mail, Posted):
-            head = [
-                f"To: {mail.to}",
-                f"Subject: {mail.subject}",
-                f"Made: {mail.created:%Y-%m-%d %H:%M:%S} UTC",
-                state,
-            ]
-            print(printable("\n".join([*head, "", as_text(office.templates, mail.body)])))
-            return
-        if raw:
+            head = f"To: {mail.to}\nSubject: {mail.subject}\nMade: {mail.created:%Y-%m-%d %H:%M:%S} UTC"
+            print(printable(f"{head}\n{state}\n\n{as_text(office.templates, mail.body)}"))
+        elif raw:
             sys.stdout.buffer.write(mail.raw)
-            return
-        print(printable(f"From: {mail.sender or '-'}\nSubject: {mail.subject}"))
-        print(f"Arrived: {mail.arrived:%Y-%m-%d %H:%M:%S} UTC\n{state}\n")
-        # A letter that was set aside may be one that the reader cannot survive.
-        if mail.state != "failed":
-            print(
-                "--- The text that was read\n"
-                + printable(read_message(mail.raw, office.config.limits.mime).text)
-                + "\n"
-            )
-        print(
-            "--- The letter as it came\n" + printable(mail.raw.decode(errors="replace").replace("\r\n", "\n"))
-        )
+        else:
+            print(printable(f"From: {mail.sender or '-'}\nSubject: {mail.subject}"))
+            print(f"Arrived: {mail.arrived:%Y-%m-%d %H:%M:%S} UTC\n{state}\n")
+            # A letter that was set aside may be one that the reader cannot survive.
+            if mail.state != "failed":
+                text = read_message(mail.raw, office.config.limits.mime).text
+                print(f"--- The text that was read\n{printable(text)}\n")
+            source = mail.raw.decode(errors="replace").replace("\r\n", "\n")
+            print(f"--- The letter as it came\n{printable(source)}")
 
 
 def retry(context: typer.Context, mail_id: OptionalId = None, everything: All = False) -> None:

@@ -9,6 +9,8 @@ import typer
 from gm.cli.context import office_of, print_table
 from gm.cli.games import AsJson
 
+_HEADER = ("RANK", "NAME", "ADDRESS", "DRAW SIZE", "SQUARES", "GAMES", "SOLOS", "DRAWS", "DEADLINES KEPT")
+
 
 def standings(
     context: typer.Context,
@@ -26,37 +28,18 @@ def standings(
             {"rank": each.rank, "name": each.name, "address": each.address, **asdict(each.tally)}
             for each in ranking.players
         ]
-        print(
-            json.dumps(
-                {"league": league, "games": ranking.games, "damaged": ranking.damaged, "players": players}
-            )
-        )
+        summary = {"league": league, "games": ranking.games, "damaged": ranking.damaged}
+        print(json.dumps(summary | {"players": players}))
         return
     if ranking.players:
-        header = (
-            "RANK",
-            "NAME",
-            "ADDRESS",
-            "DRAW SIZE",
-            "SQUARES",
-            "GAMES",
-            "SOLOS",
-            "DRAWS",
-            "DEADLINES KEPT",
-        )
-        rows = [
-            (
-                *(each.rank, each.name or "-", each.address),
-                *(f"{tally.draw_size:.1f}", f"{tally.sum_of_squares:.1f}"),
-                *(tally.games, tally.solos, tally.draws),
-                f"{tally.percent_kept}% ({tally.deadlines_kept} of {tally.deadlines})"
-                if tally.deadlines
-                else "-",
-            )
-            for each in ranking.players
-            for tally in [each.tally]
-        ]
-        print_table(header, rows)
+        rows: list[tuple[object, ...]] = []
+        for each in ranking.players:
+            tally = each.tally
+            scores = f"{tally.draw_size:.1f}", f"{tally.sum_of_squares:.1f}"
+            kept = f"{tally.percent_kept}% ({tally.deadlines_kept} of {tally.deadlines})"
+            record = tally.games, tally.solos, tally.draws, kept if tally.deadlines else "-"
+            rows.append((each.rank, each.name or "-", each.address, *scores, *record))
+        print_table(_HEADER, rows)
     elif league:
         print(f"No game of the league {league!r} has finished with a result.")
     else:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from imapclient import IMAPClient
 
+from gm.board_folder import BoardFolder, read_board
 from gm.config import Config
 from gm.durations import write_duration
 from gm.mail.errors import LoginFailed, MailError, Untrusted
@@ -21,6 +22,7 @@ from gm.mail.transport.imap import as_mail_errors, connect, disconnect
 from gm.mail.transport.providers import PROVIDERS, provider_at
 from gm.mail.transport.settings import ImapSettings, ServerSettings
 from gm.mail.transport.smtp import Sender
+from gm.setup.database_check import examine_database
 from gm.setup.findings import Finding, Grade
 from gm.setup.probe import LONGEST_TAGGED_NAME, Probe, send_probes
 
@@ -29,10 +31,12 @@ _RECENT_LETTERS = 20
 
 
 def examine(config: Config, path: Path, wait: float, clock: Callable[[], datetime]) -> Iterator[Finding]:
-    """Yields a finding for each check of the files, IMAP, SMTP and the delivery of two test letters.
+    """Yields a finding for each check: database, boards, files, IMAP, SMTP and two test letters.
 
     `path` is the configuration's file, and `wait` the seconds to wait for a letter.
     """
+    yield from examine_database(config.database_location)
+    yield from _check_boards(config.boards)
     yield from _check_files(config, path)
     recent = yield from _check_imap(config)
     with closing(Sender(config.smtp)) as sender:
@@ -49,6 +53,17 @@ def examine(config: Config, path: Path, wait: float, clock: Callable[[], datetim
         yield _check_plus_addressing(config, plus)
         yield _check_clock(plain.skew)
         yield _check_sender_proof(config, topmost_id(plain.arrival.raw), recent)
+
+
+def _check_boards(boards: BoardFolder) -> Iterator[Finding]:
+    """Yields a note for each board that no new game can use. A game under way has its own copy."""
+    for name, folder in boards.own().items():
+        try:
+            read_board(folder)
+        except ValueError as error:
+            yield Finding(
+                Grade.NOTE, "Boards", f"no new game can use {name}: {error}", "run `gm board check`"
+            )
 
 
 def _check_files(config: Config, path: Path) -> Iterator[Finding]:
@@ -154,13 +169,10 @@ def _check_delivery(config: Config, probe: Probe, wait: float) -> Finding:
     if probe.refusal:
         return Finding(Grade.FAULT, "Delivery", probe.refusal, "check the spelling of judge.address")
     if probe.arrival is None:
-        advice = (
-            f"check that mail to judge.address lands in the mailbox of {config.imap.user} and that no rule "
-        )
-        advice += "files it elsewhere; for a slow server, give a longer --wait"
-        return Finding(
-            Grade.FAULT, "Delivery", f"a letter to {probe.to} was not found in {wait:g} seconds", advice
-        )
+        advice = f"check that mail to judge.address lands in the mailbox of {config.imap.user} "
+        advice += "and that no rule files it elsewhere; for a slow server, give a longer --wait"
+        text = f"a letter to {probe.to} was not found in {wait:g} seconds"
+        return Finding(Grade.FAULT, "Delivery", text, advice)
     text = f"a letter to {probe.to} arrived in {probe.arrival.folder}"
     if probe.arrival.folder == INBOX:
         return Finding(Grade.OK, "Delivery", text)

@@ -1,10 +1,13 @@
 """Writes a configuration for `gm init`, from its flags and from answers to questions."""
 
 import os
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from getpass import getpass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import tomli_w
 
@@ -21,15 +24,6 @@ _HEADING = (
 )
 
 Table = dict[str, Any]
-
-
-class Terminal(Protocol):
-    """Where the questions are asked."""
-
-    def say(self, text: str) -> None: ...
-
-    def ask(self, question: str, secret: bool) -> str:
-        """Returns the typed answer, hidden if `secret`. Raises EOFError if nobody is there to answer."""
 
 
 @dataclass(frozen=True)
@@ -58,13 +52,13 @@ class Flags:
     smtp: Server = Server()
 
 
-def create_config(path: Path, flags: Flags, terminal: Terminal) -> Table:
+def create_config(path: Path, flags: Flags) -> Table:
     """Writes a new configuration that only its owner can read, and returns its tables."""
     if path.exists():
         raise _already_exists_error(path)
     if not path.parent.is_dir():
         raise UserError(f"{path} cannot be written: there is no folder {path.parent}.")
-    tables = _Interview(flags, terminal).tables()
+    tables = _Interview(flags).tables()
     read_config(tables, path.resolve().parent)
     try:
         descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
@@ -82,60 +76,46 @@ def _already_exists_error(path: Path) -> UserError:
 
 
 class _Interview:
-    def __init__(self, flags: Flags, terminal: Terminal) -> None:
-        self.flags, self.terminal = flags, terminal
+    def __init__(self, flags: Flags) -> None:
+        self.flags = flags
 
     def tables(self) -> Table:
         flags = self.flags
         if not flags.address:
-            self.terminal.say(
-                "The judge needs a mailbox of its own. Gmail and Fastmail are the easiest to use."
-            )
+            print("The judge needs a mailbox of its own. Gmail and Fastmail are the easiest to use.")
         address = self._get("--address", flags.address, "The judge's own mail address", read_address)
         masters = self._get("--master", ",".join(flags.masters), "Your own address, as master", _addresses)
         provider = self._provider(address)
         judge: Table = {"address": address, "masters": masters.split(",")}
         if provider:
             if provider.warning:
-                self.terminal.say(f"{provider.warning}. Gmail or Fastmail is a safer choice.")
-            judge |= {
-                "plus_addressing": provider.plus_addressing,
-                "trusted_results": provider.trusted_results,
-            }
+                print(f"{provider.warning}. Gmail or Fastmail is a safer choice.")
+            judge["plus_addressing"] = provider.plus_addressing
+            judge["trusted_results"] = provider.trusted_results
             imap = self._server("imap", flags.imap, Server(provider.imap_host, None, "tls"))
             smtp = self._server("smtp", flags.smtp, Server(provider.smtp_host, None, provider.smtp_security))
-            rate_limits = {"per_minute": provider.per_minute, "per_day": provider.per_day}
+            smtp |= {"per_minute": provider.per_minute, "per_day": provider.per_day}
+            user = flags.user or address
         else:
-            imap, smtp = (
-                self._server("imap", flags.imap, Server()),
-                self._server("smtp", flags.smtp, Server()),
-            )
-            rate_limits = {}
-        user = flags.user or address
-        if not provider:
+            imap = self._server("imap", flags.imap, Server())
+            smtp = self._server("smtp", flags.smtp, Server())
             user = self._get("--user", flags.user, "The login name", str, default=address)
         login = {"user": user, **self._secret(provider)}
-        return {
-            "judge": judge,
-            "imap": _without_none(imap | login),
-            "smtp": _without_none(smtp | rate_limits | login),
-        }
+        return {"judge": judge, "imap": _without_none(imap | login), "smtp": _without_none(smtp | login)}
 
     def _provider(self, address: str) -> Provider | None:
-        known = provider_of(address)
-        question = f"Its provider ({', '.join([*PROVIDERS, OTHER])})"
-        name = self._get(
-            "--provider", self.flags.provider, question, _provider, known.name if known else OTHER
-        )
+        known, names = provider_of(address), [*PROVIDERS, OTHER]
+        question, usual = f"Its provider ({', '.join(names)})", known.name if known else OTHER
+        name = self._get("--provider", self.flags.provider, question, partial(_one_of, names), usual)
         return PROVIDERS.get(name)
 
     def _server(self, protocol: str, given: Server, preset: Server) -> Table:
         title = f"The {protocol.upper()} server's"
         host = self._get(f"--{protocol}-host", given.host or preset.host, f"{title} name", read_host)
         usual = "starttls" if given.port in (25, 143, 587) else "tls"
-        question = f"{title} security (tls, starttls)"
+        question, read = f"{title} security (tls, starttls)", partial(_one_of, ("tls", "starttls", "none"))
         security = self._get(
-            f"--{protocol}-security", given.security or preset.security, question, _security, usual
+            f"--{protocol}-security", given.security or preset.security, question, read, usual
         )
         ca_file = self.flags.ca_file and str(self.flags.ca_file.resolve())
         return {"host": host, "port": given.port, "security": security, "ca_file": ca_file}
@@ -146,7 +126,7 @@ class _Interview:
         if len(ways) + bool(flags.client_id) > 1:
             raise UserError("give only one of --password-env, --password-command and --client-id.")
         if provider:
-            self.terminal.say(f"{provider.login_advice}.")
+            print(f"{provider.login_advice}.")
         if flags.client_id or (provider and not provider.takes_password):
             if ways:
                 raise UserError("this provider takes no password; give --client-id.")
@@ -186,14 +166,22 @@ class _Interview:
                 raise UserError(f"{flag}: {error}.") from None
         for _ in range(_TRIES):
             try:
-                typed = self.terminal.ask(f"{question} [{default}]: " if default else f"{question}: ", secret)
+                typed = _ask(f"{question} [{default}]: " if default else f"{question}: ", secret)
                 if answer := (typed if secret else typed.strip()) or default:
                     return read(answer)
             except EOFError:
                 break
             except ValueError as error:
-                self.terminal.say(f"{error}.")
+                print(f"{error}.")
         raise UserError(f"{question} is needed. Answer the question, or give {flag}.")
+
+
+def _ask(question: str, secret: bool) -> str:
+    """Returns the typed answer, hidden if `secret`. Raises EOFError if nobody is there to answer."""
+    if sys.stdin.isatty():
+        return getpass(question) if secret else input(question)
+    print(question)
+    return input().removeprefix("\ufeff").removesuffix("\r")
 
 
 def _without_none(table: Table) -> Table:
@@ -204,15 +192,7 @@ def _addresses(text: str) -> str:
     return ",".join(read_address(each) for each in text.split(","))
 
 
-def _one_of(text: str, *words: str) -> str:
+def _one_of(words: Sequence[str], text: str) -> str:
     if text.lower() not in words:
         raise ValueError(f"{text!r} is not one of {', '.join(words)}")
     return text.lower()
-
-
-def _provider(text: str) -> str:
-    return _one_of(text, *PROVIDERS, OTHER)
-
-
-def _security(text: str) -> str:
-    return _one_of(text, "tls", "starttls", "none")
