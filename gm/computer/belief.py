@@ -36,10 +36,13 @@ class Belief:
         return self.phase.step in (Step.FALL_MOVES, Step.FALL_RETREATS)
 
     @cached_property
+    def counts(self) -> Counter[Power]:
+        return Counter(self.owners.values())
+
+    @cached_property
     def sizes(self) -> dict[Power, float]:
         """Each power's centres, as a part of the largest's."""
-        counts = Counter(self.owners.values())
-        return {power: count / max(counts.values()) for power, count in counts.items()}
+        return {power: count / max(self.counts.values()) for power, count in self.counts.items()}
 
     @cached_property
     def forces(self) -> dict[Power, list[Unit]]:

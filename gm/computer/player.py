@@ -91,8 +91,7 @@ def _adjustments(view: View, belief: Belief, random: Random) -> list[Order]:
     """
     power, board = view.power or "", view.board
     own = list(belief.forces.get(power, ()))
-    centers = [center for center, owner in belief.owners.items() if owner == power]
-    balance, hoped_for = len(centers) - len(own), len(own) - len(view.own_units)
+    balance, hoped_for = belief.counts[power] - len(own), len(own) - len(view.own_units)
     orders: list[Order] = []
     sites, built = [site for site in view.build_sites if site not in belief.units], belief
     for _ in range(min(balance + hoped_for, len(sites))):

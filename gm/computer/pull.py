@@ -1,6 +1,6 @@
 """How strongly the centres of the board draw one power's units. The figures were tuned by playing games."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
 from math import exp, log
@@ -26,10 +26,8 @@ class Pull:
         fleets = sum(unit.kind is Kind.FLEET for unit in self._units)
         self._distances = distances(self._board, spare_fleets=2 * fleets > len(self._units))
         self._places: dict[tuple[Unit, Place], float] = {}
-        counts = Counter(belief.owners.values())
-        self.leaders = [
-            rival for rival in counts if rival != power and counts[rival] >= _LEADER * self._board.victory
-        ]
+        enough = _LEADER * self._board.victory
+        self.leaders = [rival for rival, count in belief.counts.items() if rival != power and count >= enough]
         self._closenesses = {unit: _closeness(self._distances, unit, unit.place) for unit in self._units}
         crowds, wars = self._crowds(), self._wars()
         self.centers = {at: self._of_center(at, crowds[at], wars) for at in sorted(self._board.centers)}

@@ -100,7 +100,4 @@ def _in_contact(belief: Belief, power: Power) -> list[Power]:
 
 def _may_end(belief: Belief) -> bool:
     """Whether some power is within three centres of victory, in a Fall."""
-    return (
-        belief.is_fall
-        and max(Counter(belief.owners.values()).values(), default=0) + 3 >= belief.board.victory
-    )
+    return belief.is_fall and max(belief.counts.values(), default=0) + 3 >= belief.board.victory

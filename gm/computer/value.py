@@ -106,7 +106,7 @@ class Worth:
         _add(scores, at_least(centers, board.victory), _WIN)
         sites = (at for at in owned if at in board.build_centers(self._power))
         vacant = count_of(but(owned[at], held[at].get(self._power, 0)) for at in sites)
-        short = sum(owner == self._power for owner in self._belief.owners.values()) - units
+        short = self._belief.counts[self._power] - units
         worth = _BUILD + _OVERDUE_BUILD * max(0, min(short, 2))
         for builds, lanes in enumerate(vacant, 1):
             _add(scores, lanes & at_least(centers, units + builds), worth)

@@ -20,7 +20,7 @@ _NEAR = 3
 def forced_win(ways: Ways, effort: int, random: Random) -> OrderSet | None:
     """Returns orders that win against a great many random replies, if it finds any."""
     belief = ways.belief
-    lacking = belief.board.victory - sum(owner == ways.power for owner in belief.owners.values())
+    lacking = belief.board.victory - belief.counts[ways.power]
     if belief.chances or not belief.is_fall or lacking > _NEAR:
         return None
     rivals = _as_one_power(belief, ways.power)

@@ -1,10 +1,11 @@
 """The values that make up a conditional order, and the functions that decide it from a View."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias
 
-from gm.rules.orders import Order
+from gm.rules.orders import Order, UnitOrder, Waive
 from gm.rules.units import Kind, Power, Province, Unit
 from gm.views.view import View
 
@@ -49,7 +50,8 @@ class Or:
     conditions: "tuple[Condition, ...]"
 
 
-Condition: TypeAlias = UnitIn | Survives | Owns | Not | And | Or
+Fact: TypeAlias = UnitIn | Survives | Owns
+Condition: TypeAlias = Fact | Not | And | Or
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,12 +73,20 @@ class Conditional:
 Entry: TypeAlias = Order | Conditional
 
 
-def holds(condition: Condition, view: View, survivors: frozenset[Unit]) -> bool:
-    """Whether the condition is true in the View after retreats.
-
-    `survivors` are the units whose retreat succeeded, each at the place that it retreated from.
-    """
+def is_true(condition: Condition, answer: Callable[[Fact], bool]) -> bool:
+    """Whether a condition is true, given the answer to each of its facts."""
     match condition:
+        case Not(inner):
+            return not is_true(inner, answer)
+        case And(conditions):
+            return all(is_true(each, answer) for each in conditions)
+        case Or(conditions):
+            return any(is_true(each, answer) for each in conditions)
+    return answer(condition)
+
+
+def _holds(view: View, survivors: frozenset[Unit], fact: Fact) -> bool:
+    match fact:
         case UnitIn(province, power, enemy, kind):
             unit = view.units.get(province)
             return (
@@ -89,22 +99,20 @@ def holds(condition: Condition, view: View, survivors: frozenset[Unit]) -> bool:
             return unit in survivors
         case Owns(power, center):
             return view.centers.get(center) == power
-        case Not(inner):
-            return not holds(inner, view, survivors)
-        case And(conditions):
-            return all(holds(each, view, survivors) for each in conditions)
-        case Or(conditions):
-            return any(holds(each, view, survivors) for each in conditions)
 
 
 def decide(entries: Iterable[Entry], view: View, survivors: frozenset[Unit]) -> Iterator[Order]:
-    """Yields the plain orders and those of each branch taken, in the order written."""
+    """Yields the plain orders and those of each branch taken, in the order written.
+
+    The View is that after retreats. `survivors` are the units whose retreat succeeded, each at the place that
+    it retreated from.
+    """
     for entry in entries:
         if not isinstance(entry, Conditional):
             yield entry
             continue
         for branch in entry.branches:
-            if branch.condition is None or holds(branch.condition, view, survivors):
+            if branch.condition is None or is_true(branch.condition, partial(_holds, view, survivors)):
                 yield from decide(branch.entries, view, survivors)
                 break
 
@@ -117,6 +125,11 @@ def every_order(entries: Iterable[Entry]) -> Iterator[Order]:
                 yield from every_order(branch.entries)
         else:
             yield entry
+
+
+def unit_orders(entries: Iterable[Entry]) -> list[UnitOrder]:
+    """Lists the orders of all branches, but no waivers."""
+    return [each for each in every_order(entries) if not isinstance(each, Waive)]
 
 
 def facts_in(condition: Condition) -> Iterator[Condition]:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gm.notation.grammar.syntax import (
-    Draft,
     Else,
     EndOfBranch,
     If,
@@ -70,19 +69,17 @@ class Glance:
 
 
 def _is_order(statement: Statement) -> bool:
-    if not isinstance(statement, StatedOrder) or not isinstance(draft := statement.instruction, Draft):
+    if not isinstance(statement, StatedOrder) or not (draft := draft_in(statement)):
         return False
     # "What if I lose Paris?" is no removal.
     is_idiom = statement.in_words and draft.verb is OrderVerb.DISBAND
-    is_on_map = draft.unit.name is not None and bool(draft.unit.name.provinces)
-    return is_on_map and draft.verb is not OrderVerb.NONE and not is_idiom
+    return bool(draft.unit.provinces) and draft.verb is not OrderVerb.NONE and not is_idiom
 
 
 def _is_never_talk(statement: Statement) -> bool:
     match statement:
         case StatedOrder(in_words=in_words) if draft := draft_in(statement):
-            names = (draft.to, draft.target and draft.target.name)
-            is_whole = not in_words or any(name and name.provinces for name in names)
+            is_whole = not in_words or any(name.provinces for name in draft.objects)
             return draft.verb is not OrderVerb.NONE and is_whole
         case StatedOrder() | Talk(garbled=True):
             return True

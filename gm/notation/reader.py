@@ -23,7 +23,7 @@ from gm.notation.grammar.phase import phase_of
 from gm.notation.grammar.syntax import Heading, OrderVerb, StatedOrder, Talk
 from gm.notation.prose.lines import ParsedLine, parse_lines
 from gm.notation.prose.lists import judge_lists
-from gm.notation.prose.outline import IfBlock, Item, Section, drafts_in, outline
+from gm.notation.prose.outline import Item, Section, drafts_in, every_item, outline
 from gm.notation.resolve.by_phase import PhaseResolver
 from gm.notation.resolve.order_list import OrderList, Row
 from gm.notation.resolve.statements import StatementResolver
@@ -110,9 +110,7 @@ def read_orders(
     ]
     phase_resolver, order_list = PhaseResolver(view, view.power, on_file), OrderList()
     if view.combined or len(sections) > 1:
-        _record_destinations(
-            phase_resolver, [section for section, phase in dated if phase in open_phases], depth
-        )
+        _record_destinations(phase_resolver, [section for section, phase in dated if phase in open_phases])
     for section, phase in dated:
         if phase is None or (phase not in open_phases and phase < view.phase):
             order_list.rows += _refusal_rows(section, phase, view)
@@ -122,14 +120,11 @@ def read_orders(
                 (section.line, Remark.LATER_PHASE) if section.heading else (first, Remark.NEXT_SEASON)
             )
             order_list.note(Note(line, remark, phase=phase), phase)
-        StatementResolver(phase_resolver, phase, order_list, depth, on_file).write(section.items)
+        StatementResolver(phase_resolver, phase, order_list, on_file).write(section.items)
     if view.phase.stage is Stage.ADJUSTMENT:
         order_list.flag_surplus(view.phase, abs(view.adjustments or view.balance))
-    return (
-        replace(order_list.reading(), late=tuple(dict.fromkeys(_order_lines(sections[0].items))))
-        if late
-        else order_list.reading()
-    )
+    reading = order_list.reading()
+    return replace(reading, late=tuple(dict.fromkeys(_order_lines(sections[0].items)))) if late else reading
 
 
 def _phase_of(section: Section, view: View) -> Phase | None:
@@ -179,7 +174,7 @@ def _is_loosely_present(heading: Heading, phase: Phase, section: Section, view: 
     )
 
 
-def _record_destinations(phase_resolver: PhaseResolver, sections: list[Section], depth: int) -> None:
+def _record_destinations(phase_resolver: PhaseResolver, sections: list[Section]) -> None:
     """Tells the resolver where the letter sends units in the present phase, by a trial reading.
 
     This comes first because an order from a unit's new place may stand higher up in the letter.
@@ -187,7 +182,7 @@ def _record_destinations(phase_resolver: PhaseResolver, sections: list[Section],
     view, order_list = phase_resolver.view, OrderList()
     trial = PhaseResolver(view, phase_resolver.power, {})
     for section in sections:
-        StatementResolver(trial, view.phases[-1], order_list, depth, {}).write(section.items)
+        StatementResolver(trial, view.phases[-1], order_list, {}).write(section.items)
     for row in order_list.rows:
         if row.phase == view.phase:
             phase_resolver.plan(row.entry)
@@ -204,9 +199,6 @@ def _refusal_rows(section: Section, phase: Phase | None, view: View) -> Iterator
 
 def _order_lines(items: list[Item]) -> Iterator[str]:
     """Yields the line of each item that is an order or looks like one, within IF blocks too."""
-    for line, item in items:
-        if isinstance(item, IfBlock):
-            for branch in item.branches:
-                yield from _order_lines(branch.items)
-        elif isinstance(item, StatedOrder) or (isinstance(item, Talk) and item.order_like):
+    for line, item in every_item(items):
+        if isinstance(item, StatedOrder) or (isinstance(item, Talk) and item.order_like):
             yield line

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from gm.board_folder import NO_FOLDER, BoardFolder
 from gm.errors import UserError
@@ -113,11 +113,8 @@ def read_steps(sections: Sections, draft: DraftPosition) -> list[ScenarioStep]:
                 continue
             power, rest = _whose(line, power, draft)
             steps = steps or [ScenarioStep(first, {})]
-            letters = steps[-1].letters
             if rest:
-                steps[-1] = replace(
-                    steps[-1], letters={**letters, power: f"{letters.get(power, '')}{rest}\n"}
-                )
+                steps[-1].letters[power] = f"{steps[-1].letters.get(power, '')}{rest}\n"
     return steps or [ScenarioStep(first, {})]
 
 

@@ -109,10 +109,10 @@ class ScenarioGame:
             self.course = replace(self.course, combined=False)
             self.run_deadline()
         where, position = f"edits of {step.phase.code}", self.course.position
-        if self.ending or position.phase != step.phase:
-            raise ValueError(
-                f"{where}: {'the game is over' if self.ending else 'the phase has nothing to do'}"
-            )
+        if self.ending:
+            raise ValueError(f"{where}: the game is over")
+        if position.phase != step.phase:
+            raise ValueError(f"{where}: the phase has nothing to do")
         moves = next(reversed(self.outcomes.values()), None)
         try:
             edit = make_edit(position, split_edits("\n".join(step.edits)), moves)

@@ -1,6 +1,6 @@
 """A scenario as a value, and the check on its steps that both of its written forms share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from gm.game.options import Options
@@ -15,7 +15,7 @@ _LONGEST_GAP = 100
 @dataclass(frozen=True, slots=True)
 class ScenarioStep:
     phase: Phase
-    letters: Mapping[Power, str]
+    letters: dict[Power, str]
     """In the order of their arrival."""
     line: int = field(default=0, compare=False, kw_only=True)
     """Where its heading stands in a plain file."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from gm.notation.grammar.syntax import (
@@ -27,32 +27,14 @@ _WRITER = ("me", "mine", "myself", "us", "my orders")
 _JOINT = re.compile(r",? (?:and|while|but) (?=(?:the )?(\w.{2,60}))", re.IGNORECASE)
 _AFTER_POWER = re.compile(r"'s|:| (?:moves )?(?:a|f|army|fleet)\b", re.IGNORECASE)
 _CONDITION = re.compile(r"\b(?:if|unless)\b", re.IGNORECASE)
-_LEAVING = (OrderVerb.RETREAT, OrderVerb.DISBAND)
-
-
-@dataclass(slots=True)
-class Share:
-    """One power's part of a text."""
-
-    lines: list[ParsedLine] = field(default_factory=list)
-
-    def keep(self, is_wanted: Callable[[Draft], bool]) -> None:
-        """Drops all but the orders that are wanted."""
-        for at, line in enumerate(self.lines):
-            kept = (each for each in line.statements if (draft := draft_in(each)) and is_wanted(draft))
-            self.lines[at] = replace(line, statements=tuple(kept))
-
-    def drafts(self) -> Iterator[tuple[str, Draft]]:
-        """Yields each order as it was typed, with its line."""
-        for line in self.lines:
-            yield from ((line.quote, draft) for each in line.statements if (draft := draft_in(each)))
+LEAVING = (OrderVerb.RETREAT, OrderVerb.DISBAND)
 
 
 @dataclass(slots=True)
 class Shares:
     """A text by power, and the lines that are nobody's."""
 
-    by_power: dict[Power, Share] = field(default_factory=dict)
+    by_power: dict[Power, list[ParsedLine]]
     talk: list[str] = field(default_factory=list)
     """Lines with words that are no order. A greeting or a name after the last order is left out."""
     unowned: list[str] = field(default_factory=list)
@@ -65,7 +47,7 @@ def share_out(text: str, view: View, arriving: Mapping[Province, Power]) -> Shar
     What is left is the View's own power's. `arriving` says who is known to retreat where.
     """
     board = view.board
-    shares = Shares({power: Share() for power in board.powers})
+    shares = Shares({power: [] for power in board.powers})
     finder, sign_off = _OwnerFinder(view, dict(arriving)), []
     for line in parse_lines("\n".join(_plain_lines(text, view)), lexicon_of(board)):
         statements = [each for statement in line.statements for each in _as_meant(statement)]
@@ -93,8 +75,12 @@ def share_out(text: str, view: View, arriving: Mapping[Province, Power]) -> Shar
             finder.named = None
         for power, share in shares.by_power.items():
             if power in own or not line.text:
-                share.lines.append(replace(line, statements=tuple(own.get(power, ()))))
+                share.append(replace(line, statements=tuple(own.get(power, ()))))
     return shares
+
+
+def drafts_by_line(lines: list[ParsedLine]) -> list[tuple[str, Draft]]:
+    return [(line.quote, draft) for line in lines for each in line.statements if (draft := draft_in(each))]
 
 
 @dataclass(slots=True)
@@ -125,14 +111,13 @@ class _OwnerFinder:
         return owner
 
     def _dislodged(self, draft: Draft) -> list[Unit]:
-        places = draft.unit.name.provinces if draft.unit.name else ()
-        return [each.unit for each in self.view.dislodged if each.unit.province in places]
+        return [each.unit for each in self.view.dislodged if each.unit.province in draft.unit.provinces]
 
     def _owners(self, draft: Draft) -> list[Power]:
         """Lists the powers that the View knows to have a unit which the draft may be for."""
-        view, places = self.view, draft.unit.name.provinces if draft.unit.name else ()
+        view, places = self.view, draft.unit.provinces
         dislodged, standing = self._dislodged(draft), [view.units[at] for at in places if at in view.units]
-        if draft.verb is OrderVerb.RETREAT or (dislodged and draft.verb in _LEAVING):
+        if draft.verb is OrderVerb.RETREAT or (dislodged and draft.verb in LEAVING):
             return [unit.power for unit in dislodged]
         if view.phases[-1].stage is Stage.ADJUSTMENT and (draft.verb is OrderVerb.BUILD or not standing):
             homes = [power for power, own in view.board.homes.items() if own.intersection(places)]

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
 from gm.game.course import Course, Turn, run_deadline
 from gm.game.filing import Filed, file_orders, join_lists
 from gm.game.options import Options
 from gm.game.take_orders import MOST_CONDITIONS, within_limit
 from gm.notation.conditions import every_order
+from gm.notation.prose.lines import ParsedLine, draft_in
 from gm.notation.reader import read_orders
 from gm.notation.result import Fault, Note, Problem, Reading, Remark
 from gm.rules.orders import Order, Retreat, Waive, power_of
@@ -65,11 +65,9 @@ def play_trial(
         is_own = power == view.power
         if view.blind and not is_own and view.phases[-1].stage is not Stage.MOVEMENT:
             # With no moves to come, a supposed unit that does not retreat only stands in the way.
-            share.keep(partial(is_retreat, view))
+            share = [_with_only_retreats(line, view) for line in share]
         seen, before = (view, filed) if is_own else (open_view(position, power, view.combined), {})
-        reading = within_limit(
-            read_orders(share.lines, seen, before, depth=depth), before, most_conditions, seen
-        )
+        reading = within_limit(read_orders(share, seen, before, depth=depth), before, most_conditions, seen)
         objections += (each for each in _objections(reading, seen) if each.line not in supposed.refused)
         tried[power] = {phase: entries for phase, entries in reading.entries.items() if phase in view.phases}
         all_filed[power] = file_orders(before, join_lists(before, tried[power], seen))
@@ -89,6 +87,11 @@ def play_trial(
         ordered_twice=ordered_twice,
         winner=replace(after, centers=open_view(after).centers).winner,
     )
+
+
+def _with_only_retreats(line: ParsedLine, view: View) -> ParsedLine:
+    kept = (each for each in line.statements if (draft := draft_in(each)) and is_retreat(view, draft))
+    return replace(line, statements=tuple(kept))
 
 
 def _objections(reading: Reading, view: View) -> Iterator[Objection]:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 
 from gm.notation.grammar.syntax import Draft, Mention, Name, OrderVerb
-from gm.notation.resolve.known_units import possible_units
+from gm.notation.resolve.known_units import on_coast_named, possible_units
 from gm.rules.legality import open_retreats
 from gm.rules.phase import Stage
 from gm.rules.position import Dislodgement, Position
 from gm.rules.units import Place, Power, Province, Unit, province_of
 from gm.views.view import View
-from gm.what_if.owners import Shares
+from gm.what_if.owners import LEAVING, Shares, drafts_by_line
 from gm.what_if.result import Obstacle
 
 
@@ -30,15 +30,15 @@ def suppose(view: View, shares: Shares) -> Supposition:
         return found
     for power, share in shares.by_power.items():
         arrivals: set[Province] = set()
-        for line, draft in share.drafts() if power != view.power else ():
-            if draft.unit.name and arrivals.intersection(draft.unit.name.provinces):
+        for line, draft in drafts_by_line(share) if power != view.power else ():
+            if arrivals.intersection(draft.unit.provinces):
                 continue
             if obstacle := _add_unit(view, found, power, draft):
                 found.refused[line] = obstacle
             elif draft.to and is_retreat(view, draft):
                 arrivals.update(draft.to.provinces)
     for share in shares.by_power.values():
-        for _, draft in share.drafts():
+        for _, draft in drafts_by_line(share):
             if draft.target and draft.target.power and draft.target.power != view.power:
                 _add_unit(view, found, draft.target.power, Draft(OrderVerb.MOVE, draft.target, draft.to))
     return found
@@ -72,7 +72,7 @@ def _add_unit(view: View, found: Supposition, power: Power, draft: Draft) -> Obs
         return Obstacle.NO_BEARING
     known = {each.unit.province: each.unit for each in view.dislodged} if retreats else view.units
     added = found.dislodged if retreats else found.standing
-    places = draft.unit.name.provinces if draft.unit.name else ()
+    places = draft.unit.provinces
     there = [unit for at in places if (unit := known.get(at) or added.get(at)) and unit.power == power]
     # The wrong type is forgiven, unless it tells which of two places a name means.
     if any(len(places) == 1 or draft.unit.kind in (None, unit.kind) for unit in there):
@@ -93,10 +93,9 @@ def _add_unit(view: View, found: Supposition, power: Power, draft: Draft) -> Obs
 
 def is_retreat(view: View, draft: Draft) -> bool:
     """Whether a rival's order is for a dislodged unit."""
-    leaves = (OrderVerb.RETREAT, OrderVerb.DISBAND)
     moves_next = view.phases[-1].stage is Stage.MOVEMENT
     return view.phase.stage is Stage.RETREAT and (
-        draft.verb in leaves or (draft.verb is OrderVerb.MOVE and not moves_next)
+        draft.verb in LEAVING or (draft.verb is OrderVerb.MOVE and not moves_next)
     )
 
 
@@ -116,7 +115,7 @@ def _unit_meant(view: View, power: Power, mention: Mention, to: Name | None) -> 
         if mention.kind in (None, unit.kind)
     ]
     goal = set(to.provinces if to else ())
-    units = [unit for unit in units if unit.place.endswith(f"/{name.coast}")] or units
+    units = on_coast_named(units, name)
     units = [unit for unit in units if goal.intersection(map(province_of, view.board.steps(unit)))] or units
     units = [unit for unit in units if unit.province == name.preferred] or units
     return units[0] if len({unit.province for unit in units}) == 1 else None

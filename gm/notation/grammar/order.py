@@ -18,7 +18,7 @@ from gm.notation.words.roles import AIDS, ALL_VERBS, BREAKS, KINDS, WordRole
 _PREDICATES = ALL_VERBS | {WordRole.MUTUAL, WordRole.IS_CONVOYED}
 _BEFORE_PREDICATE = frozenset({WordRole.COLON, WordRole.WILL, WordRole.TO, WordRole.ASIDE, WordRole.COMMA})
 _REMOVES = ("rem", "dis", "dsb", "destroy")
-_FIRST_VERBS = {WordRole.BUILD: OrderVerb.BUILD, WordRole.DISBAND: OrderVerb.DISBAND}
+ADJUSTING_VERBS = {WordRole.BUILD: OrderVerb.BUILD, WordRole.DISBAND: OrderVerb.DISBAND}
 _COMMANDS = _PREDICATES - {WordRole.TO} | {WordRole.KEEP}
 _BEGINS_ALL_UNITS = QUANTIFIERS | {WordRole.HOLD, WordRole.KEEP, WordRole.WAIVE, WordRole.NO_BUILDS}
 _BEGINS_ALL_UNITS |= {WordRole.ORDINAL, WordRole.PLURAL}
@@ -124,11 +124,8 @@ def _skip_to_verb(cursor: Cursor) -> None:
         ):
             continue
         # "A Par - B" is a name cut short, and not a build.
-        if (
-            WordRole.TO in between[-1].roles
-            and cursor.sees_any({WordRole.BUILD, WordRole.DISBAND}, ahead)
-            and (len(cursor.tokens[cursor.at + ahead].text) == 1)
-        ):
+        verb = cursor.tokens[cursor.at + ahead]
+        if WordRole.TO in between[-1].roles and len(verb.text) == 1 and verb.roles & ADJUSTING_VERBS.keys():
             continue
         cursor.at += ahead
         return
@@ -266,18 +263,13 @@ def _parse_verb_first(cursor: Cursor) -> list[Draft]:
     cursor.at += 1
     cursor.take_any({WordRole.COLON, WordRole.DASH})
     start = cursor.at
-    is_idiom = WordRole.HOLD in roles or (WordRole.DISBAND in roles and not word.startswith(_REMOVES))
-    if (
-        is_idiom
-        and len(word) > 1
-        and cursor.token.text == "a"
-        and is_like_a_phrase(cursor.tokens[start : start + 2], cursor.lexicon)
-    ):
+    is_everyday = WordRole.HOLD in roles or (WordRole.DISBAND in roles and not word.startswith(_REMOVES))
+    may_be_idiom = is_everyday and len(word) > 1 and cursor.token.text == "a"
+    if may_be_idiom and is_like_a_phrase(cursor.tokens[start : start + 2], cursor.lexicon):
         return []  # "Wait a bit"
     if WordRole.MOVE in roles or WordRole.RETREAT in roles:
-        found = _parse_move_first(
-            cursor, OrderVerb.MOVE if WordRole.MOVE in roles else OrderVerb.RETREAT, WordRole.TAKE in roles
-        )
+        verb = OrderVerb.MOVE if WordRole.MOVE in roles else OrderVerb.RETREAT
+        found = _parse_move_first(cursor, verb, WordRole.TAKE in roles)
         if found or WordRole.DISBAND not in roles:
             return found
         cursor.at = start
@@ -290,14 +282,10 @@ def _parse_verb_first(cursor: Cursor) -> list[Draft]:
 
 def _parse_units_after_verb(cursor: Cursor, roles: frozenset[WordRole]) -> list[Draft]:
     """Parses the units after "build", "disband", "hold" or "keep". `roles` are that word's."""
-    verb = next((verb for role, verb in _FIRST_VERBS.items() if role in roles), OrderVerb.HOLD)
+    verb = next((verb for role, verb in ADJUSTING_VERBS.items() if role in roles), OrderVerb.HOLD)
     cursor.take(WordRole.WITH)
-    if (
-        verb is OrderVerb.DISBAND
-        and cursor.sees_any(BREAKS, 1)
-        and cursor.sees_any({WordRole.IT, WordRole.BOTH})
-    ):
-        cursor.at += 1
+    is_last_word = cursor.sees_any(BREAKS, 1)
+    if verb is OrderVerb.DISBAND and is_last_word and cursor.take_any({WordRole.IT, WordRole.BOTH}):
         return [Draft(verb, Mention(both=cursor.sees(WordRole.BOTH, -1)))]
     if verb is OrderVerb.BUILD and cursor.take(WordRole.AT):
         sites = parse_units(cursor)

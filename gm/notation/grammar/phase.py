@@ -2,12 +2,14 @@
 
 from gm.notation.grammar.syntax import Heading
 from gm.notation.words.cursor import Cursor
-from gm.notation.words.roles import WordRole
+from gm.notation.words.roles import BREAKS, WordRole
 from gm.rules.phase import Phase, Stage, Step
 
 _SEASONS = {"s": "spring", "f": "fall", "a": "fall", "w": "winter"}
 _STAGES = {"m": Stage.MOVEMENT, "r": Stage.RETREAT, "a": Stage.ADJUSTMENT, "b": Stage.ADJUSTMENT}
 _ERAS = ("ad", "a d", "ce")
+_JOINTS = frozenset({WordRole.COMMA, WordRole.DASH})
+_AFTER_STAGE = BREAKS - {WordRole.QUESTION} | {WordRole.DASH, WordRole.PHASE, WordRole.LEAD, WordRole.POWER}
 
 
 def parse_heading(cursor: Cursor) -> Heading | None:
@@ -16,51 +18,32 @@ def parse_heading(cursor: Cursor) -> Heading | None:
     heading := (code | season [of] [year] | year season) [stage]
     """
     token, start = cursor.token, cursor.at
+    year: int | None
     stage = None
     if cursor.take(WordRole.CODE):
         season, year = _SEASONS[token.value[0]], int(token.value[1:].rstrip("mrab"))
         stage = _STAGES.get(token.value[-1])
-        found = Heading(season, year, stage)
     elif token.text.lower() in _SEASONS and _sees_year_after_letter(cursor):
         cursor.at += 2
-        found = Heading(_SEASONS[token.text.lower()], int(cursor.tokens[start + 1].value))
+        season, year = _SEASONS[token.text.lower()], int(cursor.tokens[start + 1].value)
     else:
-        before = _parse_year(cursor)
-        name = cursor.token.value
+        year = _parse_year(cursor)
+        season = cursor.token.value
         if not cursor.take(WordRole.SEASON):
             cursor.at = start
             return None
-        if cursor.sees_any({WordRole.COAST_OF, WordRole.COMMA, WordRole.DASH}) and _sees_year(cursor, 1):
+        if cursor.sees_any(_JOINTS | {WordRole.COAST_OF}) and _sees_year(cursor, 1):
             cursor.at += 1
-        typed = before if before is not None else _parse_year(cursor)
-        found = Heading(name, _parse_short_year(cursor) if typed is None else typed)
-        if found.year is not None:
+        if year is None:
+            year = _parse_year(cursor) if _sees_year(cursor) else _parse_short_year(cursor)
+        if year is not None:
             cursor.take_word(*_ERAS)
-    if (
-        cursor.sees_any({WordRole.COMMA, WordRole.DASH})
-        and cursor.sees(WordRole.STAGE, 1)
-        and cursor.sees(WordRole.END, 2)
-    ):
-        cursor.at += 1
+    if cursor.sees(WordRole.STAGE, 1) and cursor.sees(WordRole.END, 2):
+        cursor.take_any(_JOINTS)
     if cursor.sees(WordRole.STAGE) and cursor.token.value and cursor.sees_any(_AFTER_STAGE, 1):
         stage = Stage(cursor.token.value)
         cursor.at += 1
-    return Heading(found.season, found.year, stage)
-
-
-_AFTER_STAGE = frozenset(
-    {
-        WordRole.END,
-        WordRole.COLON,
-        WordRole.COMMA,
-        WordRole.DASH,
-        WordRole.STOP,
-        WordRole.ASIDE,
-        WordRole.PHASE,
-        WordRole.LEAD,
-        WordRole.POWER,
-    }
-)
+    return Heading(season, year, stage)
 
 
 def phase_of(typed: Heading, near: Phase | None) -> Phase | None:

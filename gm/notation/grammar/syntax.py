@@ -34,6 +34,10 @@ class Mention:
     both: bool = False
     """Two units at once: "both fleets"."""
 
+    @property
+    def provinces(self) -> tuple[Province, ...]:
+        return self.name.provinces if self.name else ()
+
 
 class OrderVerb(StrEnum):
     """The kind of order that a draft gives. NONE is a unit named without a verb."""
@@ -69,6 +73,11 @@ class Draft:
     """From "supported by ...", which orders the writer's own units and only mentions others."""
 
     @property
+    def objects(self) -> list[Name]:
+        """The places that it names after the verb: that of the unit which it helps, and the destination."""
+        return [name for name in (self.target and self.target.name, self.to) if name]
+
+    @property
     def stays(self) -> bool:
         """Whether it moves a unit, its own or the one that it supports or convoys, to where that unit is."""
         start = (self.target or self.unit).name
@@ -95,6 +104,13 @@ class Waiver:
 
 
 Instruction: TypeAlias = Draft | HoldAll | Waiver
+
+
+def share_a_unit(one: Instruction, other: Instruction) -> bool:
+    """Whether two instructions name places that may be the same unit's."""
+    if not (isinstance(one, Draft) and isinstance(other, Draft)):
+        return False
+    return not set(one.unit.provinces).isdisjoint(other.unit.provinces)
 
 
 @dataclass(frozen=True, slots=True)
@@ -227,7 +243,7 @@ Test: TypeAlias = SimpleTest | CompoundTest
 class If:
     """An IF, UNLESS or ELSE IF as typed, with its condition."""
 
-    test: SimpleTest | CompoundTest | None
+    test: Test | None
     """None if it could not be read."""
     inline: bool = False
     """Its orders are on the same line."""

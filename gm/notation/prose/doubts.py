@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from gm.notation.grammar.order import parse_order
-from gm.notation.grammar.syntax import Draft, HoldAll, Instruction, OrderVerb
+from gm.notation.grammar.syntax import Draft, HoldAll, Instruction, OrderVerb, share_a_unit
 from gm.notation.prose import talk
 from gm.notation.words.cursor import Cursor
 from gm.notation.words.lexicon import Lexicon, Token
@@ -56,7 +56,7 @@ def leaves_as_before(words: Sequence[Token], rest: Sequence[Token]) -> bool:
     after = _until(rest, BREAKS)
     if WordRole.AS_BEFORE in roles | talk.roles_in(after) or (after and after[0].text.lower() == "as"):
         return True
-    if WordRole.IN_PLACE in roles or roles & NOUNS or not all(each.roles & talk.NEUTRAL for each in after):
+    if WordRole.IN_PLACE in roles or roles & NOUNS or not talk.is_neutral(after):
         return False
     return any(
         token.text.lower().startswith(("everything", "all else", "rest", "other", "remainder"))
@@ -92,11 +92,8 @@ def may_be_saying(
     runs_on = left_over and rest[0].roles.isdisjoint(BREAKS | {WordRole.DASH})
     is_personal = WordRole.I in talk.roles_in(lead) or any("'" in token.text for token in lead)
     if isinstance(order, HoldAll):
-        if (
-            WordRole.IN_PLACE not in roles
-            and roles & {WordRole.IDLES, WordRole.BOTH}
-            and WordRole.STAYS in roles
-        ):
+        only_stays = WordRole.STAYS in roles and WordRole.IN_PLACE not in roles
+        if only_stays and roles & {WordRole.IDLES, WordRole.BOTH}:
             return True
         if order.others:
             is_vague = WordRole.STAYS in words[-1].roles
@@ -104,13 +101,11 @@ def may_be_saying(
         return left_over or (bool(lead) and lead[-1].text.lower() == "we")
     if not isinstance(order, Draft):
         return False
-    if order.verb is OrderVerb.HOLD:
+    if order.verb is OrderVerb.HOLD and WordRole.STAYS in roles:
         # "I am staying in Venice", "Paris stands to lose"
         verb_first = WordRole.HOLD in words[0].roles
-        if WordRole.STAYS in roles:
-            is_travel = verb_first and is_personal and (left_over or words[0].text.lower().endswith("ing"))
-            return is_travel or (runs_on and WordRole.IN_PLACE not in roles)
-        return False
+        is_travel = verb_first and is_personal and (left_over or words[0].text.lower().endswith("ing"))
+        return is_travel or (runs_on and WordRole.IN_PLACE not in roles)
     # "Warsaw Moscow and Sevastopol are lovely" has no verb.
     return order.verb is OrderVerb.MOVE and left_over and all(token.provinces for token in words)
 
@@ -202,7 +197,7 @@ def opens_question(words: Sequence[Token]) -> bool:
     if len(words) < 2 or WordRole.ASKS not in words[0].roles or WordRole.AFFIRM in talk.roles_in(words):
         return False
     if words[0].text.lower() in ("can", "could", "will", "would") and WordRole.YOU in words[1].roles:
-        return not (talk.announces_change(words) or all(each.roles & talk.NEUTRAL for each in words[2:]))
+        return not (talk.announces_change(words) or talk.is_neutral(words[2:]))
     is_verb = words[0].text.lower()[:2] not in ("wh", "ho")
     return bool(words[1].roles & _SUBJECTS if is_verb else talk.roles_in(words[1:3]) & {WordRole.ASKS})
 
@@ -235,5 +230,4 @@ def continues_report(sentence: Sequence[Token], reported: Sequence[Instruction],
         {WordRole.CORRECTION, WordRole.PRESENT, WordRole.COURTESY}
     ):
         return False
-    name = found[0].unit.name if isinstance(found[0], Draft) else None
-    return not any(name and isinstance(each, Draft) and name.may_be(each.unit.name) for each in reported)
+    return not any(share_a_unit(found[0], each) for each in reported)

@@ -18,6 +18,7 @@ from gm.notation.grammar.syntax import (
     Statement,
     Talk,
     Test,
+    share_a_unit,
 )
 from gm.notation.prose import talk
 from gm.notation.prose.condition_marks import ELSE, IF_IT_DOES, LONGEST_CONDITION, is_about_retreats
@@ -113,12 +114,8 @@ def start_of_list(found: Sequence[Statement], first: int, lead: Sequence[Token])
     `lead` is the words before the last order, and `first` is where the sentence's statements begin.
     """
     at = len(found)
-    while (
-        lead
-        and WordRole.AND in lead[0].roles
-        and at > first
-        and isinstance(last := found[at - 1], StatedOrder)
-    ):
+    is_joined = bool(lead) and WordRole.AND in lead[0].roles
+    while is_joined and at > first and isinstance(last := found[at - 1], StatedOrder):
         if isinstance(last.instruction, Draft) and last.instruction.verb is OrderVerb.RETREAT:
             break
         at -= 1
@@ -149,11 +146,7 @@ def _is_in_branch(before: Sequence[Statement]) -> bool:
 
 def _repeats_unit(order: Sequence[Instruction], before: Sequence[Statement]) -> bool:
     """Whether the order is for a unit that one of the statements has ordered already."""
-    name = order[0].unit.name if isinstance(order[0], Draft) else None
-    earlier = (each.instruction for each in before if isinstance(each, StatedOrder))
-    return name is not None and any(
-        isinstance(each, Draft) and name.may_be(each.unit.name) for each in earlier
-    )
+    return any(share_a_unit(order[0], each.instruction) for each in before if isinstance(each, StatedOrder))
 
 
 def _own_orders(cursor: Cursor, before: Sequence[Statement]) -> Sequence[Instruction]:
@@ -203,15 +196,10 @@ def _ends_in_colon(cursor: Cursor) -> bool:
 def _parse_short_order(cursor: Cursor, before: Sequence[Statement]) -> list[StatedOrder]:
     """Parses an order that leaves out its unit, if the line's last orders were all for one: "else Pie"."""
     start, before = cursor.at, before[-_MOST_RECALLED:]
-    drafts = [each.instruction for each in before if isinstance(each, StatedOrder)]
-    opening = next((at for at, each in enumerate(before) if isinstance(each, If)), None)
-    if opening is not None:
-        drafts = [each.instruction for each in before[opening:] if isinstance(each, StatedOrder)]
+    opening = next((at for at, each in enumerate(before) if isinstance(each, If)), 0)
+    drafts = [each.instruction for each in before[opening:] if isinstance(each, StatedOrder)]
     last = drafts[-1] if drafts else None
-    if not isinstance(last, Draft) or not all(
-        isinstance(each, Draft) and each.unit.name and each.unit.name.may_be(last.unit.name)
-        for each in drafts
-    ):
+    if not isinstance(last, Draft) or not all(share_a_unit(each, last) for each in drafts):
         return []
     found: list[Draft] = []
     place = parse_place(cursor)

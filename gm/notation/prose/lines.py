@@ -111,12 +111,8 @@ def _joined(first: ParsedLine, second: ParsedLine, full: bool, lexicon: Lexicon)
     if not first.statements or not second.statements or len(first.text) + len(second.text) > _LONGEST_JOINED:
         return None
     start = second.statements[0]
-    if (
-        isinstance(start, Talk)
-        and start.courtesy
-        and second.statements[1:]
-        and not _is_broken(first.statements[-1])
-    ):
+    is_courteous = isinstance(start, Talk) and start.courtesy
+    if is_courteous and second.statements[1:] and not _is_broken(first.statements[-1]):
         return None  # "Honestly, ..." begins a sentence of its own
     # After a short line a whole order is its own: "A Mun supports" does not swallow "A Ber - Kie".
     if not (_is_broken(start) or (_is_broken(first.statements[-1]) and (full or _names_power(start)))):

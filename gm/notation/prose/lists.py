@@ -20,11 +20,10 @@ from gm.notation.prose.lines import ParsedLine
 from gm.notation.prose.quotations import DOUBLE_MARKS
 from gm.notation.prose.splitting import split_sentences
 from gm.notation.words.lexicon import Lexicon, Token
-from gm.notation.words.roles import BREAKS, WordRole
+from gm.notation.words.roles import BREAKS, ENDS_SENTENCE, WordRole
 from gm.notation.words.tokens import tokenise
 
 _LONGEST_QUOTATION = 20
-_ENDS_SENTENCE = frozenset({WordRole.STOP, WordRole.QUESTION})
 _AFTER_POINTER = frozenset({WordRole.QUESTION, WordRole.CHOICE, WordRole.OPINION})
 _WANTS_OBJECT = frozenset({WordRole.MOVE, WordRole.ORDERS, WordRole.OPINION, WordRole.WITH})
 _OF_THE_GAME = frozenset({WordRole.PACT, WordRole.SUPPORT, WordRole.CONVOY, WordRole.FLEET, WordRole.HOSTILE})
@@ -96,7 +95,7 @@ def _talk_at_start(line: ParsedLine, lexicon: Lexicon) -> list[Token]:
 def _standing(above: list[Token], below: list[Token], adjoins: bool, lexicon: Lexicon) -> ListStanding:
     """Returns a list's standing from the sentences above and below it, which may be empty."""
     before, after = talk.roles_in(above), talk.roles_in(below)
-    is_open = bool(above) and above[-1].roles.isdisjoint(_ENDS_SENTENCE)
+    is_open = bool(above) and above[-1].roles.isdisjoint(ENDS_SENTENCE)
     is_announced = WordRole.AFFIRM in before or talk.announces_change(above)
     goes_on = _continues_sentence(below)
     asks = WordRole.QUESTION in after
@@ -134,11 +133,8 @@ def _continues_sentence(words: list[Token]) -> bool:
 
 def _is_or(sentence: list[Token]) -> bool:
     """Whether the line only parts two alternatives."""
-    return (
-        0 < len(sentence) < 3
-        and all(each.roles & (BREAKS | {WordRole.OR}) for each in sentence)
-        and (WordRole.OR in sentence[0].roles)
-    )
+    begins_with_or = 0 < len(sentence) < 3 and WordRole.OR in sentence[0].roles
+    return begins_with_or and bool(sentence[-1].roles & (BREAKS | {WordRole.OR}))
 
 
 def _is_asked_about(above: list[Token], below: list[Token]) -> bool:

@@ -1,7 +1,8 @@
 """Works out a letter's structure: which orders stand under which heading, and within which IF."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TypeAlias
 
 from gm.notation.grammar.syntax import (
@@ -18,13 +19,13 @@ from gm.notation.grammar.syntax import (
     If,
     Introduction,
     OrderVerb,
-    SimpleTest,
     StatedOrder,
     Statement,
     Talk,
+    Test,
 )
 from gm.notation.prose.lines import ParsedLine
-from gm.notation.result import Fault
+from gm.notation.result import Fault, Problem
 from gm.rules.units import Power
 
 
@@ -33,7 +34,7 @@ class IfBranch:
     """One IF, ELSE IF or ELSE of a block, with the items under it."""
 
     line: str
-    test: SimpleTest | CompoundTest | None
+    test: Test | None
     is_else: bool = False
     items: "list[Item]" = field(default_factory=list)
 
@@ -45,14 +46,16 @@ class IfBlock:
     branches: list[IfBranch]
     indent: int
     inline: bool
-    fault: Fault | None = None
+    opening: If
+    problem: Problem | None = None
     may_be_talk: bool = False
     has_endif: bool = False
     """An ENDIF further down is this block's."""
-    in_sentence: bool = False
     body_indent: int | None = None
-    overrides: bool = False
-    is_unless: bool = False
+
+    @property
+    def items(self) -> "list[Item]":
+        return [item for branch in self.branches for item in branch.items]
 
 
 Item: TypeAlias = tuple[str, StatedOrder | Cancel | Amend | Correction | Talk | IfBlock]
@@ -84,6 +87,15 @@ def drafts_in(items: Iterable[Item]) -> list[Draft]:
     return [each for each in stated if isinstance(each, Draft)]
 
 
+def every_item(items: Iterable[Item]) -> Iterator[Item]:
+    """Yields the items, each IF block replaced by the items of all its branches."""
+    for line, item in items:
+        if isinstance(item, IfBlock):
+            yield from every_item(item.items)
+        else:
+            yield line, item
+
+
 def _lines_with_endif(lines: list[ParsedLine]) -> set[int]:
     """Returns the numbers of the lines whose IF has an ENDIF."""
     ended: set[int] = set()
@@ -97,12 +109,11 @@ def _lines_with_endif(lines: list[ParsedLine]) -> set[int]:
                 else:
                     blocks.append(number)
             elif isinstance(each, EndIf):
-                inner = last_inline is not None and (
+                if last_inline is not None and (
                     not blocks
                     or last_inline == number
                     or lines[blocks[-1]].indent < lines[last_inline].indent == line.indent
-                )
-                if inner and last_inline is not None:
+                ):
                     ended.add(last_inline)
                 elif blocks:
                     ended.add(blocks.pop())
@@ -117,13 +128,16 @@ class _OutlineBuilder:
         self.power = power
         self.depth = depth
         self.lines = lines
-        self.ended: set[int] | None = None
         self.sections = [Section()]
         self.open: list[IfBlock] = []
         self.just_closed: IfBlock | None = None
         """A conditional that ended with the line before, and that an "otherwise" may still continue."""
         self.introduction: Introduction | None = None
         self.introduced_orders = 0
+
+    @cached_property
+    def _ended(self) -> set[int]:
+        return _lines_with_endif(self.lines)
 
     @property
     def items(self) -> list[Item]:
@@ -138,10 +152,7 @@ class _OutlineBuilder:
             self.introduction = None
         for statement in line.statements:
             if isinstance(statement, StatedOrder):
-                is_plain = self.introduction is None and statement.speaker is None
-                self.items.append(
-                    (line.quote, statement if is_plain else self._apply_introduction(statement))
-                )
+                self.items.append((line.quote, self._apply_introduction(statement)))
                 self.just_closed = None
             else:
                 self._add_statement(statement, number, line.quote)
@@ -200,6 +211,8 @@ class _OutlineBuilder:
 
     def _apply_introduction(self, stated: StatedOrder) -> StatedOrder | Talk:
         """Returns the order as its introduction changes it: talk, if in doubt or another power's."""
+        if self.introduction is None and stated.speaker is None:
+            return stated
         introduction = self.introduction or Introduction()
         self.introduced_orders += 1
         draft = stated.instruction
@@ -211,28 +224,16 @@ class _OutlineBuilder:
         return replace(stated, instruction=draft, chatty=stated.chatty or introduction.chatty)
 
     def _open_block(self, opening: If, number: int, text: str) -> None:
-        if self.ended is None:
-            self.ended = _lines_with_endif(self.lines)
-        has_endif = number in self.ended
-        inline = opening.inline or opening.may_be_talk
         if self.open and self.items and self._stands_beside(self.open[-1], opening, number):
             self.open.pop()
         self.just_closed = None
-        block = IfBlock(
-            [IfBranch(text, opening.test)],
-            self.lines[number].indent,
-            inline,
-            None,
-            opening.may_be_talk,
-            has_endif,
-            opening.in_sentence and not has_endif,
-            overrides=opening.overrides,
-            is_unless=opening.is_unless,
-        )
-        if self.introduction and self.introduction.doubtful:
-            block.may_be_talk = True
+        inline = opening.inline or opening.may_be_talk
+        block = IfBlock([IfBranch(text, opening.test)], self.lines[number].indent, inline, opening)
+        block.has_endif = number in self._ended
+        block.may_be_talk = opening.may_be_talk or bool(self.introduction and self.introduction.doubtful)
         if len(self.open) >= self.depth:
-            (self.open[0] if self.open else block).fault = Fault.TOO_DEEP
+            outermost = self.open[0] if self.open else block
+            outermost.problem = Problem(outermost.branches[0].line, Fault.TOO_DEEP, number=self.depth)
         if len(self.open) <= self.depth:
             self.items.append((text, block))
         self.open.append(block)
@@ -252,13 +253,11 @@ class _OutlineBuilder:
             and (not self.open or self.open[-1].indent < indent >= closed.indent)
         ):
             self.open.append(closed)
-        branch = (
-            IfBranch(text, statement.test)
-            if isinstance(statement, If)
-            else IfBranch(text, None, is_else=True)
-        )
+        test = statement.test if isinstance(statement, If) else None
+        branch = IfBranch(text, test, is_else=isinstance(statement, Else))
         if not self.open or self.open[-1].branches[-1].is_else:
-            stray = IfBlock([branch], indent, statement.inline, Fault.STRAY_ELSE, may_be_talk=True)
+            problem = Problem(text, Fault.STRAY_ELSE, number=self.depth)
+            stray = IfBlock([branch], indent, statement.inline, If(None), problem, may_be_talk=True)
             self.items.append((text, stray))
             if len(self.open) <= self.depth:
                 self.open.append(stray)
@@ -270,7 +269,7 @@ class _OutlineBuilder:
         block.inline, block.body_indent = statement.inline, None
 
 
-def _is_negative(test: SimpleTest | CompoundTest | None) -> bool:
+def _is_negative(test: Test | None) -> bool:
     return isinstance(test, CompoundTest) and test.connective is Connective.NOT
 
 

@@ -32,13 +32,13 @@ from gm.notation.words.cursor import Cursor
 from gm.notation.words.lexicon import Lexicon, Token
 from gm.notation.words.roles import BREAKS, KINDS, WordRole
 
-_SEPARATORS = frozenset({WordRole.COMMA, WordRole.COLON, WordRole.ASIDE, WordRole.STOP, WordRole.QUESTION})
 _AFTER_BARE_UNIT = (
     BREAKS - {WordRole.COLON}
     | KINDS
     | {WordRole.AND, WordRole.COURTESY, WordRole.CORRECTION, WordRole.INSTEAD_OF}
 )
-_RESUMES = frozenset({WordRole.AFFIRM, WordRole.PRESENT, WordRole.CORRECTION, WordRole.CHANGE})
+_CORRECTS = frozenset({WordRole.CORRECTION, WordRole.CHANGE})
+_RESUMES = _CORRECTS | {WordRole.AFFIRM, WordRole.PRESENT}
 _LONGEST_LEAD = 14
 
 
@@ -81,7 +81,7 @@ class _LineParser:
         while not cursor.sees(WordRole.END):
             if cursor.sees(WordRole.ASIDE):
                 self._read_aside()
-            elif not cursor.take_any(_SEPARATORS):
+            elif not cursor.take_any(BREAKS):
                 start = cursor.at
                 if not self._read_clause():
                     cursor.at = start
@@ -92,9 +92,8 @@ class _LineParser:
     def _read_aside(self) -> None:
         words = self.cursor.token.inner
         self.cursor.at += 1
-        self.hypothetical = self.hypothetical or (
-            self.cursor.at == 1 and talk.introduction_of(words).doubtful
-        )
+        if self.cursor.at == 1 and talk.introduction_of(words).doubtful:
+            self.hypothetical = True
         self.found.append(Talk(talk.looks_like_order(words, self.lexicon), courtesy=talk.is_courtesy(words)))
 
     def _read_clause(self) -> bool:
@@ -107,9 +106,8 @@ class _LineParser:
             here, lead = cursor.at, cursor.tokens[start : cursor.at]
             if cursor.sees(WordRole.PRESENT) and not self.conditional:
                 self.hypothetical = False
-                self.introduction = (
-                    self.introduction if here else Introduction(self.quoted, disowns=self.quoted)
-                )
+                if not here:
+                    self.introduction = Introduction(self.quoted, disowns=self.quoted)
             if cursor.sees_any(KEYWORDS) and not self.is_question:
                 parsed = parse_if_else(cursor, self.found)
                 self.found += parsed
@@ -168,7 +166,7 @@ class _LineParser:
         cursor, roles = self.cursor, talk.roles_in(lead)
         first = found[0]
         bare = talk.only_names_unit(found)
-        corrects = self.corrects or bool(roles & {WordRole.CORRECTION, WordRole.CHANGE})
+        corrects = self.corrects or bool(roles & _CORRECTS)
         end = cursor.at
         words, rest = cursor.tokens[start:end], cursor.tokens[end : end + _LONGEST_LEAD]
         if (self.hypothetical and not corrects) or self._is_only_english(lead, words, bare):
@@ -245,11 +243,7 @@ class _LineParser:
         if plain and not order_like and (typed := heading_among(words, self.lexicon)):
             self.found.append(typed)
             return
-        if (
-            plain
-            and roles & {WordRole.CORRECTION, WordRole.CHANGE}
-            and all(each.roles & talk.NEUTRAL for each in words)
-        ):
+        if plain and roles & _CORRECTS and talk.is_neutral(words):
             self.corrects = True
             self.found.append(Correction())
         quotes = any(each.inner and talk.looks_like_order(each.inner, self.lexicon) for each in words)
@@ -291,7 +285,7 @@ class _LineParser:
             introduction = replace(introduction, doubtful=self.cursor.sees(WordRole.COLON))
         if WordRole.HOSTILE in talk.roles_in(self.cursor.tokens[: self.cursor.at - len(words)]):
             introduction = replace(introduction, speaker=None)  # "Look out, Turkey:"
-        resumes = talk.roles_in(words) & _RESUMES or all(each.roles & talk.NEUTRAL for each in words)
+        resumes = talk.roles_in(words) & _RESUMES or talk.is_neutral(words)
         doubtful = introduction.doubtful or self.introduction.doubtful or (self.hypothetical and not resumes)
         disowns = doubtful and (
             self.introduction.disowns or talk.disowns(self.cursor.tokens[: self.cursor.at])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from gm.notation.grammar.order import parse_order
+from gm.notation.grammar.order import ADJUSTING_VERBS, parse_order
 from gm.notation.grammar.syntax import Draft, Instruction, Introduction, OrderVerb
 from gm.notation.words.cursor import Cursor
 from gm.notation.words.lexicon import Lexicon, Token
@@ -28,6 +28,7 @@ _IN_GREETING = NEUTRAL | BREAKS | {WordRole.POWER, WordRole.PLAIN}
 _ORDER_WORDS = KINDS | ALL_VERBS - {WordRole.TO}
 _ENDS_CLAUSE = BREAKS - {WordRole.ASIDE} | {WordRole.PRESENT}
 _BEFORE_SPEAKER = NEUTRAL | {WordRole.FROM, WordRole.VIA, WordRole.REASON, WordRole.SEASON, WordRole.CODE}
+_BEFORE_OBJECT = frozenset({WordRole.WITH, WordRole.TO, WordRole.NOT, WordRole.MOVE, WordRole.COURTESY})
 _OF_OWN_ORDERS = frozenset({WordRole.I, WordRole.MY, WordRole.YOU, WordRole.ORDERS, WordRole.TO})
 _FOR_A_RIVAL = frozenset({"message", "note", "letter", "press", "word", "words", "list"})
 _LONGEST_GARBLED = 7
@@ -49,21 +50,17 @@ def is_clear_order(instructions: Sequence[Instruction]) -> bool:
     draft = instructions[0]
     if not isinstance(draft, Draft):
         return True
-    unit, others = draft.unit, [name for name in (draft.to, draft.target and draft.target.name) if name]
-    if unit.name is None:
-        has_place = any(name.provinces for name in others)
-        if unit.kind is None:
-            return draft.verb is OrderVerb.DISBAND or (draft.verb is OrderVerb.RETREAT and has_place)
-        return draft.verb is not OrderVerb.MOVE or has_place
+    unit = draft.unit
+    if unit.name and not unit.name.misspelt:
+        return True
+    places = [name for name in draft.objects if name.provinces]
+    if unit.name and unit.kind:
+        return bool(places) or draft.verb not in (OrderVerb.NONE, OrderVerb.MOVE)
+    if unit.name:
+        return any(not name.misspelt for name in places) or len(unit.name.text) > 5
     if unit.kind:
-        return (
-            not unit.name.misspelt
-            or draft.verb not in (OrderVerb.NONE, OrderVerb.MOVE)
-            or any(n.provinces for n in others)
-        )
-    if unit.name.misspelt:
-        return any(name.provinces and not name.misspelt for name in others) or len(unit.name.text) > 5
-    return True
+        return bool(places) or draft.verb is not OrderVerb.MOVE
+    return draft.verb is OrderVerb.DISBAND or (draft.verb is OrderVerb.RETREAT and bool(places))
 
 
 def is_whole_order(instructions: Sequence[Instruction]) -> bool:
@@ -126,6 +123,10 @@ def disowns(words: Sequence[Token]) -> bool:
     return not _DISOWNING.isdisjoint(roles_in(words))
 
 
+def is_neutral(words: Sequence[Token]) -> bool:
+    return all(each.roles & NEUTRAL for each in words)
+
+
 def is_courtesy(words: Sequence[Token]) -> bool:
     """Whether talk could be a greeting, a name or a sign-off."""
     other_words = [token for token in words if token.roles.isdisjoint(_IN_GREETING)]
@@ -145,11 +146,7 @@ def introduction_of(words: Sequence[Token]) -> Introduction:
     )
     denied = denied and not announces_change(words)
     doubtful = is_hypothetical(words) or (denied and roles.isdisjoint({WordRole.AFFIRM, WordRole.AGAIN}))
-    verbs = [
-        verb
-        for verb, role in ((OrderVerb.BUILD, WordRole.BUILD), (OrderVerb.DISBAND, WordRole.DISBAND))
-        if role in roles
-    ]
+    verbs = [verb for role, verb in ADJUSTING_VERBS.items() if role in roles]
     chatty = not verbs and any(token.roles.isdisjoint(_IN_GREETING | KINDS) for token in words)
     verb = verbs[0] if len(verbs) == 1 else OrderVerb.NONE
     return Introduction(doubtful, speaker(words), verb, chatty, doubtful and disowns(words))
@@ -187,14 +184,7 @@ def speaker(words: Sequence[Token]) -> Power | None:
     if any(WordRole.HOSTILE in token.roles for token in words) and "'" not in words[0].text:
         return None
     for at, token in enumerate(words):
-        dealt_with = at and words[at - 1].roles & {
-            WordRole.WITH,
-            WordRole.TO,
-            WordRole.NOT,
-            WordRole.MOVE,
-            WordRole.COURTESY,
-        }
-        if token.power and not token.provinces and not (dealt_with or _is_object(words, at)):
+        if token.power and not token.provinces and not _is_object(words, at):
             return token.power
     return None
 
@@ -203,6 +193,8 @@ def _is_object(words: Sequence[Token], at: int) -> bool:
     """Whether the power at this index has something done to it: "Time to hit Austria"."""
     if at == 0:
         return False
+    if words[at - 1].roles & _BEFORE_OBJECT:
+        return True
     before = words[at - 1].text.lower()
     if before == "for":
         is_label = all(each.roles & _BEFORE_SPEAKER for each in words[:at])

@@ -19,6 +19,7 @@ from gm.notation.resolve.known_units import (
     known_after_retreats,
     known_in_later_phase,
     known_now,
+    on_coast_named,
     place_in,
     possible_units,
 )
@@ -44,7 +45,7 @@ class PhaseResolver:
         """The phase before which nothing happens but the present retreats, if any are due."""
         self._now = known_now(view, power)
         self._later: dict[Phase, KnownUnits] = {}
-        for entry in on_file.get(view.phase, ()) if on_file else ():
+        for entry in on_file.get(view.phase, ()):
             self.plan(entry)
 
     def plan(self, entry: Entry | None) -> None:
@@ -132,30 +133,23 @@ class PhaseResolver:
         # Only a retreat may leave its unit unsaid.
         is_named = draft.unit.name or draft.unit.kind or candidates_of is retreat_candidates
         units = known.units(draft.unit) if is_named else []
-        return (
-            choose_order(draft, units, known, candidates_of, line)
-            if units
-            else self._no_unit(draft, known, line)
-        )
+        if not units:
+            return self._no_unit(draft, known, line)
+        return choose_order(draft, units, known, candidates_of, line)
 
     def _no_unit(self, draft: Draft, known: KnownUnits, line: str) -> Resolved:
-        name = draft.unit.name
         if draft.implied:
             return Resolved()
-        word = name.text if name else ""
-        places = tuple(unit.place for unit in known.own.values())
-        return Resolved(
-            None, Problem(line, Fault.NO_UNIT, phase=known.phase, word=word, places=tuple(sorted(places)))
-        )
+        word = draft.unit.name.text if draft.unit.name else ""
+        places = tuple(sorted(unit.place for unit in known.own.values()))
+        return Resolved(None, Problem(line, Fault.NO_UNIT, phase=known.phase, word=word, places=places))
 
     def _unless_final(self, choice: Resolved, line: str) -> Resolved:
         """Returns the choice, or a problem if a postcard has fixed a different retreat."""
         order = choice.order
-        each = (
-            self.dislodged.get(order.unit.province)
-            if isinstance(order, Retreat | Disband | Misorder)
-            else None
-        )
+        if not isinstance(order, Retreat | Disband | Misorder):
+            return choice
+        each = self.dislodged.get(order.unit.province)
         if each is None or each.postcard is None or each.postcard.order == order:
             return choice
         return Resolved(
@@ -179,9 +173,7 @@ class PhaseResolver:
             units = [Unit(self.power, draft.unit.kind, place) for place in places]
         else:
             units = [unit for site in sites for unit in possible_units(board, self.power, site)]
-            units = [
-                unit for unit in units if name and name.coast and unit.place.endswith(f"/{name.coast}")
-            ] or units
+            units = on_coast_named(units, name)
         choice = choose_order(draft, units, known, build_candidates, line)
         if choice.problem and choice.problem.attempt is None:
             # No unit stands there yet, so there is none to misorder.

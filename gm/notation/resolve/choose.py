@@ -110,7 +110,7 @@ def _refusal(
     unit = next(iter(named.values())) if len(named) == 1 else None
     candidate = _nearest(candidates, draft) if unit and not legal and not draft.alternative else None
     unit = candidate.order.unit if candidate else unit
-    names = [name for name in _names(draft)[1:] if name]
+    names = draft.objects
     unknown = next((name for name in names if not name.provinces or (name.misspelt and not legal)), None)
     # A guess at the unit that leads to no legal order must not cost that unit its earlier one.
     is_guess = not legal and draft.unit.name is not None and draft.unit.name.misspelt

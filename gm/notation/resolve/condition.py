@@ -30,11 +30,10 @@ class ConditionResolver:
         if isinstance(test, SimpleTest):
             return self._simple(test)
         parts = []
-        for part in test.parts:
-            resolved = self.resolve(part)
-            if isinstance(resolved, Problem):
-                return resolved
-            parts.append(resolved)
+        for part in map(self.resolve, test.parts):
+            if isinstance(part, Problem):
+                return part
+            parts.append(part)
         if test.connective is Connective.NOT:
             return Not(parts[0])
         return And(tuple(parts)) if test.connective is Connective.AND else Or(tuple(parts))

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from gm.notation.conditions import Entry, every_order
+from gm.notation.conditions import Entry, unit_orders
 from gm.notation.grammar.syntax import Amend, Draft, Mention, OrderVerb
 from gm.notation.resolve.order_list import OrderList, Row
 from gm.notation.result import Note, Remark
-from gm.rules.orders import Build, Order, Remove, Waive
+from gm.rules.orders import Build, Order, Remove
 from gm.rules.phase import Phase, Stage
 from gm.rules.units import Unit
 
@@ -38,10 +38,7 @@ def unit_on_file(filed: Iterable[Entry], draft: Draft, meant: Order | None) -> U
 
     If the draft has no verb, any order will do.
     """
-    named = draft.unit.name.provinces if draft.unit.name else ()
-    orders = [
-        each for each in every_order(filed) if not isinstance(each, Waive) and each.unit.province in named
-    ]
+    orders = [each for each in unit_orders(filed) if each.unit.province in draft.unit.provinces]
     return orders[-1].unit if orders and (draft.verb is OrderVerb.NONE or meant in orders) else None
 
 

@@ -36,10 +36,8 @@ class IfBlockWriter:
         is_open = not (block.has_endif or block.branches[-1].is_else)
         if isinstance(row.entry, Conditional) and row.entry.branches[-1].condition is None:
             is_open = False
-        self.open, self._open_units = (
-            row if is_open else None,
-            units | (self._open_units if before else set()),
-        )
+        self.open = row if is_open else None
+        self._open_units = units | self._open_units if before else units
 
     def note_plain_order(self, corrects: bool) -> None:
         """Refuses the order just written, with the IF before it, if it may be meant as that IF's ELSE."""
@@ -63,7 +61,7 @@ class IfBlockWriter:
         if problem := self._unclear(block, line, notes, problems):
             return self._refusal(problem)
         if before and isinstance(before.entry, Conditional):
-            both = joined(before.entry, conditional, block.overrides)
+            both = joined(before.entry, conditional, block.opening.overrides)
             if both is None:
                 return self._refusal(Problem(line, Fault.OVERLAPPING))
             conditional = both
@@ -84,8 +82,10 @@ class IfBlockWriter:
             return None
         last = self.order_list.last()
         # After an order for the same unit, "Unless ..., A Mar - Pie" is as often meant the other way round.
-        follows_default = block.is_unless and last and last.unit and last.unit.province in _named_units(block)
-        if follows_default or any(note.remark is Remark.REPLACED for note in notes):
+        follows_default = last and last.unit and last.unit.province in _named_units(block)
+        if (block.opening.is_unless and follows_default) or any(
+            note.remark is Remark.REPLACED for note in notes
+        ):
             return Problem(line, Fault.MISSING_ELSE)
         inner = (each for each in problems if each.fault is Fault.UNREADABLE_CONDITION and each.line == line)
         return next(inner, None)
@@ -96,7 +96,8 @@ class IfBlockWriter:
     def _withdraw_defaults(self, block: IfBlock, line: str) -> None:
         """Takes back the plain order that is one branch of a refused conditional: "A Mar H, but if ..."."""
         units = _named_units(block)
-        is_tied = block.overrides or block.is_unless or block.fault is Fault.STRAY_ELSE
+        is_stray = block.problem is not None and block.problem.fault is Fault.STRAY_ELSE
+        is_tied = is_stray or block.opening.overrides or block.opening.is_unless
         for row in self.order_list.written[-len(units) - 1 :]:
             is_default = row.unit and row.unit.province in units and row.phase == self.phase
             if is_default and (row.line == line or is_tied):
@@ -105,5 +106,4 @@ class IfBlockWriter:
 
 def _named_units(block: IfBlock) -> set[Province]:
     """Returns the provinces that the block's orders may be for."""
-    names = (each.unit.name for branch in block.branches for each in drafts_in(branch.items))
-    return {province for name in names if name for province in name.provinces}
+    return {province for each in drafts_in(block.items) for province in each.unit.provinces}

@@ -58,8 +58,7 @@ class KnownUnits(NamedTuple):
     def _possible_in(self, province: Province, name: Name) -> list[Unit]:
         likely = self.own.get(province)
         units = possible_units(self.board, self.power, province)
-        named = [unit for unit in units if name.coast and unit.place == place_in(self.board, province, name)]
-        return sorted(named or units, key=lambda unit: unit != likely)
+        return sorted(on_coast_named(units, name), key=lambda unit: unit != likely)
 
 
 def possible_units(board: Board, power: Power, province: Province) -> list[Unit]:
@@ -69,6 +68,11 @@ def possible_units(board: Board, power: Power, province: Province) -> list[Unit]
         *((Kind.FLEET, place) for place in board.coasts.get(province, (province,))),
     ]
     return [Unit(power, kind, place) for kind, place in places if board.can_stand(kind, place)]
+
+
+def on_coast_named(units: list[Unit], name: Name | None) -> list[Unit]:
+    """Returns the units that are on the coast which the name gives, or else all of them."""
+    return [unit for unit in units if name and unit.place.endswith(f"/{name.coast}")] or units
 
 
 def place_in(board: Board, province: Province, name: Name) -> Place:
@@ -84,13 +88,11 @@ def known_now(view: View, power: Power) -> KnownUnits:
 
 def known_after_retreats(view: View, power: Power, arrivals: Iterable[Unit]) -> KnownUnits:
     """Returns the units known in the phase after combined retreats, if the writer's own all succeed."""
-    standing = {province: unit for province, unit in view.units.items() if unit.power == power}
+    now = known_now(view, power)
     arrived = {unit.province: unit for unit in arrivals}
     expected = {province_of(place) for each in view.dislodged for place in each.options or ()}
     seen = {**arrived, **view.units}
-    return KnownUnits(
-        view, view.board, power, view.phase.next, arrived | standing, seen, not view.blind, expected
-    )
+    return now._replace(phase=view.phase.next, own={**arrived, **now.own}, seen=seen, expected=expected)
 
 
 def known_in_later_phase(view: View, power: Power, phase: Phase, likely: Iterable[Unit]) -> KnownUnits:

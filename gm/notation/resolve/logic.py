@@ -10,10 +10,10 @@ from gm.notation.conditions import (
     Conditional,
     Entry,
     Not,
-    Or,
     UnitIn,
-    every_order,
     facts_in,
+    is_true,
+    unit_orders,
 )
 from gm.rules.orders import Waive
 from gm.rules.units import Province
@@ -32,7 +32,7 @@ def can_hold(conditions: Sequence[Condition], known: Mapping[Condition, bool]) -
         case = {**known, **dict(zip(unknown, answers, strict=True))}
         true = [each for each in unknown if case[each]]
         if (
-            _is_true(whole, case)
+            is_true(whole, case.__getitem__)
             and not any(_exclude(*pair) for pair in combinations(true, 2))
             and not any(_implies(one, other) for one in true for other in unknown if not case[other])
         ):
@@ -42,7 +42,7 @@ def can_hold(conditions: Sequence[Condition], known: Mapping[Condition, bool]) -
 
 def ordered_provinces(entries: Sequence[Entry]) -> set[Province]:
     """Returns the provinces of the units that have an order in any branch."""
-    return {each.unit.province for each in every_order(entries) if not isinstance(each, Waive)}
+    return {each.unit.province for each in unit_orders(entries)}
 
 
 def joined(first: Conditional, second: Conditional, overrides: bool) -> Conditional | None:
@@ -89,17 +89,6 @@ def _overridden(old: tuple[Entry, ...], new: tuple[Entry, ...]) -> tuple[Entry, 
         each for each in old if isinstance(each, Conditional | Waive) or each.unit.province not in replaced
     )
     return (*kept, *new)
-
-
-def _is_true(condition: Condition, case: Mapping[Condition, bool]) -> bool:
-    match condition:
-        case Not(inner):
-            return not _is_true(inner, case)
-        case And(conditions):
-            return all(_is_true(each, case) for each in conditions)
-        case Or(conditions):
-            return any(_is_true(each, case) for each in conditions)
-    return case[condition]
 
 
 def _implies(first: Condition, second: Condition) -> bool:

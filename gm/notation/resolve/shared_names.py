@@ -6,21 +6,13 @@ Such a name never costs a unit the order that it has, unless no other unit could
 from collections.abc import Iterable, Set
 from dataclasses import replace
 
-from gm.notation.conditions import Entry, every_order
+from gm.notation.conditions import Entry, unit_orders
 from gm.notation.grammar.syntax import Draft, Name
-from gm.notation.prose.outline import Item, drafts_in
 from gm.notation.resolve.by_phase import PhaseResolver
 from gm.notation.resolve.choose import Resolved
 from gm.notation.result import Fault, Note, Problem, Remark
-from gm.rules.orders import Waive
 from gm.rules.phase import Phase
 from gm.rules.units import Province
-
-
-def named_exactly(items: list[Item]) -> set[Province]:
-    """Returns the provinces whose unit the items order by a name with one meaning."""
-    names = (each.unit.name for each in drafts_in(items))
-    return {name.provinces[0] for name in names if name and len(name.provinces) == 1}
 
 
 def choose_among_units(
@@ -36,7 +28,7 @@ def choose_among_units(
     `taken` has the units that the letter orders by an exact name, and `filed` the orders on file.
     """
     usual, name = resolver.resolve(draft, phase, line), draft.unit.name
-    own = [each for each in name.provinces if each in resolver.known_units(phase).own] if name else []
+    own = [each for each in draft.unit.provinces if each in resolver.known_units(phase).own]
     if name is None or len(own) < 2:
         return usual
     tried = {each: _resolve_for(resolver, draft, name, each, phase, line) for each in own}
@@ -46,7 +38,7 @@ def choose_among_units(
         return next(iter(legal.values()))
     if meant is None and usual.problem:
         return Resolved(None, replace(usual.problem, stands=False))
-    orders = {each.unit.province: each for each in every_order(filed) if not isinstance(each, Waive)}
+    orders = {each.unit.province: each for each in unit_orders(filed)}
     if meant and (len(legal) == 1 or meant == name.preferred or orders.get(meant) in (None, usual.order)):
         return usual
     choices = tuple(each.order for each in legal.values() if each.order)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 
 from gm.notation.conditions import Branch, Condition, Conditional, Entry, Not
 from gm.notation.grammar.syntax import (
@@ -18,7 +19,7 @@ from gm.notation.grammar.syntax import (
     StatedOrder,
     Talk,
 )
-from gm.notation.prose.outline import IfBlock, Item, drafts_in
+from gm.notation.prose.outline import IfBlock, Item, drafts_in, every_item
 from gm.notation.resolve.by_phase import PhaseResolver
 from gm.notation.resolve.candidates import fatal_retreat_notes
 from gm.notation.resolve.choose import Resolved
@@ -27,7 +28,7 @@ from gm.notation.resolve.corrections import amended, cancel_last, row_named, uni
 from gm.notation.resolve.if_blocks import IfBlockWriter
 from gm.notation.resolve.logic import can_hold, ordered_provinces
 from gm.notation.resolve.order_list import OrderList, Row
-from gm.notation.resolve.shared_names import choose_among_units, named_exactly
+from gm.notation.resolve.shared_names import choose_among_units
 from gm.notation.resolve.unread import is_fragment, is_slip, nameless_attempts, units_in_talk, units_refused
 from gm.notation.result import Fault, Note, Problem, Remark
 from gm.notation.words.lexicon import lexicon_of
@@ -46,13 +47,11 @@ class StatementResolver:
         phase_resolver: PhaseResolver,
         phase: Phase,
         order_list: OrderList,
-        depth: int,
         on_file: Mapping[Phase, tuple[Entry, ...]],
     ) -> None:
         self.phase_resolver = phase_resolver
         self.phase = phase
         self.order_list = order_list
-        self.depth = depth
         self.on_file = on_file
         self._follows_retreats = phase == phase_resolver.after_retreats
         self.in_branch = False
@@ -68,9 +67,17 @@ class StatementResolver:
         """What "supports it" is about."""
         self.last_draft: Draft | None = None
         self.items: list[Item] = []
-        self._moves_to_own_place: set[tuple[Province, ...]] | None = None
-        self._named_exactly: set[Province] | None = None
         self._unread: set[Province] | None = None
+
+    @cached_property
+    def _moves_to_own_place(self) -> set[tuple[Province, ...]]:
+        moves = (each for each in drafts_in(self.items) if each.verb is OrderVerb.MOVE)
+        return {each.to.provinces for each in moves if each.to and each.stays}
+
+    @cached_property
+    def _named_exactly(self) -> set[Province]:
+        """The provinces whose unit is ordered by a name with one meaning."""
+        return {each.unit.provinces[0] for each in drafts_in(self.items) if len(each.unit.provinces) == 1}
 
     def write(self, items: list[Item]) -> None:
         """Adds the items' orders, problems and notes to the order list, and applies corrections."""
@@ -112,7 +119,7 @@ class StatementResolver:
 
     def _write_doubt(self, doubted: tuple[Instruction, ...], line: str) -> None:
         """Notes the line as talk, with the legal orders that it would give if it were meant."""
-        trial = StatementResolver(self.phase_resolver, self.phase, OrderList(), self.depth, self.on_file)
+        trial = StatementResolver(self.phase_resolver, self.phase, OrderList(), self.on_file)
         trial.write([(line, StatedOrder(each)) for each in doubted])
         rows = [
             Row(line, row.phase, notes=(Note(line, Remark.TALK),), doubted=row.entry)
@@ -207,8 +214,6 @@ class StatementResolver:
         name = draft.unit.name
         if name is None or len(name.provinces) < 2 or phase.stage is not Stage.MOVEMENT:
             return self.phase_resolver.resolve(draft, phase, line)
-        if self._named_exactly is None:
-            self._named_exactly = named_exactly(self.items)
         taken = set() if corrects else self._named_exactly
         return choose_among_units(self.phase_resolver, draft, phase, line, taken, self.on_file.get(phase, ()))
 
@@ -221,9 +226,6 @@ class StatementResolver:
 
     def _supports_hold(self, aid: Draft) -> bool:
         """Whether "S F Rum-Rum" supports a hold, as in zines. With such a move it does not (DATC 6.A.5)."""
-        if self._moves_to_own_place is None:
-            moves = (each for each in drafts_in(self.items) if each.verb is OrderVerb.MOVE)
-            self._moves_to_own_place = {each.to.provinces for each in moves if each.to and each.stays}
         is_ordered = aid.to is not None and aid.to.provinces in self._moves_to_own_place
         return aid.verb is OrderVerb.SUPPORT and not is_ordered
 
@@ -322,16 +324,17 @@ class StatementResolver:
         self._write_draft(draft, line, corrects=False)
 
     def _write_conditional(self, block: IfBlock, line: str) -> None:
-        if block.may_be_talk and not _gives_orders(block):
-            self.write([item for branch in block.branches for item in branch.items])
+        stated = (each for _, each in every_item(block.items) if isinstance(each, StatedOrder))
+        if block.may_be_talk and not any(stated):
+            self.write(block.items)
         else:
             self.if_blocks.write(block, line, self._read_branches(block, line))
 
     def _read_branches(self, block: IfBlock, line: str) -> tuple[Conditional, list[Row]] | Problem:
         """Returns a block as a conditional with the rows of its branches, or why it is refused whole."""
-        if block.fault:
-            return Problem(line, block.fault, number=self.depth)
-        in_words = block.in_sentence or not (block.has_endif or line.lstrip().startswith("IF"))
+        if block.problem:
+            return block.problem
+        in_words = not block.has_endif and (block.opening.in_sentence or not line.lstrip().startswith("IF"))
         if in_words and self.phase == self.phase_resolver.view.phase:
             # Nothing happens before this phase, so the writer hopes to learn how its own moves go.
             return Problem(line, Fault.SIMULTANEOUS)
@@ -347,7 +350,7 @@ class StatementResolver:
             if condition and not can_hold([*given, condition], resolver.known(*given, condition)):
                 return Problem(branch.line, Fault.NEVER_TRUE)
             self.topic = condition or self.topic
-            inner = StatementResolver(self.phase_resolver, self.phase, OrderList(), self.depth, {})
+            inner = StatementResolver(self.phase_resolver, self.phase, OrderList(), {})
             inner.in_branch, inner.topic = True, self.topic
             inner.given = [*given, condition] if condition else given
             inner.order_list.conditioned |= self._ordered()
@@ -360,11 +363,3 @@ class StatementResolver:
 
 def _mention(unit: Unit) -> Mention:
     return Mention(Name("", (unit.province,)), unit.kind)
-
-
-def _gives_orders(block: IfBlock) -> bool:
-    return any(
-        isinstance(item, StatedOrder) or (isinstance(item, IfBlock) and _gives_orders(item))
-        for branch in block.branches
-        for _, item in branch.items
-    )

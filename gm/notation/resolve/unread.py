@@ -18,10 +18,8 @@ _LIKE_AN_ORDER = re.compile(
 
 def is_fragment(draft: Draft, phase: Phase) -> bool:
     """Whether the draft has no verb, or in Spring or Fall names no place but its unit's."""
-    if draft.verb is OrderVerb.NONE:
-        return True
-    names = (draft.to, draft.target.name if draft.target else None)
-    return phase.stage is Stage.MOVEMENT and not any(name and name.provinces for name in names)
+    has_object = any(name.provinces for name in draft.objects)
+    return draft.verb is OrderVerb.NONE or (phase.stage is Stage.MOVEMENT and not has_object)
 
 
 def is_slip(problem: Problem) -> bool:

@@ -134,10 +134,8 @@ def _remarks(
 
 
 def _check_expected(file: GameFile, step: ScenarioStep, position: Position) -> None:
-    where, expected = (
-        f"{file.source}: step {file.steps.index(step) + 1} ({step.phase})",
-        file.expected[step.phase],
-    )
+    where = f"{file.source}: step {file.steps.index(step) + 1} ({step.phase})"
+    expected = file.expected[step.phase]
     if not isinstance(expected, Mapping):
         raise UserError(f"{where}: expect must be an object.")
     for key, found in list_position(position).items():
