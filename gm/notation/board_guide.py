@@ -15,7 +15,6 @@ class Borders:
     name: str
     short: str
     is_center: bool
-    is_sea: bool
     is_port: bool
     army: list[str] | None
     """None where no army can stand."""
@@ -64,7 +63,6 @@ class BoardGuide:
                 name=board.names[at],
                 short=write_place(at, board),
                 is_center=at in board.centers,
-                is_sea=at in board.seas,
                 is_port=at in board.waters - board.seas,
                 army=self._names(armies[at]) if at in armies else None,
                 fleet={

@@ -20,7 +20,7 @@ from functools import cached_property
 from gm.notation.conditions import Entry
 from gm.notation.glance import Glance
 from gm.notation.grammar.phase import phase_of
-from gm.notation.grammar.syntax import Heading, OrderVerb, StatedOrder, Talk
+from gm.notation.grammar.syntax import ADJUSTS, Heading, OrderVerb, StatedOrder, Talk
 from gm.notation.prose.lines import ParsedLine, parse_lines
 from gm.notation.prose.lists import judge_lists
 from gm.notation.prose.outline import Item, Section, drafts_in, every_item, outline
@@ -153,9 +153,7 @@ def _usual_phase(section: Section, view: View) -> Phase:
 
 
 def _only_adjusts(section: Section) -> bool:
-    return all(
-        each.verb in (OrderVerb.BUILD, OrderVerb.DISBAND, OrderVerb.NONE) for each in drafts_in(section.items)
-    )
+    return all(each.verb in ADJUSTS for each in drafts_in(section.items))
 
 
 def _is_loosely_present(heading: Heading, phase: Phase, section: Section, view: View) -> bool:

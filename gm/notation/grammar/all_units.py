@@ -1,14 +1,14 @@
 """Parses orders that name no unit: "all other units hold", "waive both builds"."""
 
 from gm.notation.grammar.syntax import HoldAll, Waiver
-from gm.notation.grammar.unit import parse_units
+from gm.notation.grammar.unit import kind_in, parse_units
 from gm.notation.words.cursor import Cursor
 from gm.notation.words.roles import KINDS, NOUNS, WordRole
-from gm.rules.units import Kind
 
 QUANTIFIERS = frozenset({WordRole.ALL, WordRole.OTHER, WordRole.ARTICLE, WordRole.MY, WordRole.NUMBER})
 _EVERY_UNIT = QUANTIFIERS | NOUNS
 _BUILDS = QUANTIFIERS | {WordRole.BUILD, WordRole.IT, WordRole.UNIT, WordRole.ORDINAL}
+_SEVERAL = frozenset({WordRole.ALL, WordRole.OTHER, WordRole.PLURAL})
 _LONGEST = 6
 
 
@@ -30,12 +30,11 @@ def parse_hold_all(cursor: Cursor) -> HoldAll | None:
         holds = cursor.take(WordRole.HOLD) or (keeps and cursor.sees(WordRole.IN_PLACE))
     elif WordRole.EXCEPT in cursor.tokens[cursor.at - 1].roles:
         cursor.at -= 1
-    if not holds or roles.isdisjoint({WordRole.ALL, WordRole.OTHER, WordRole.PLURAL}):
+    # "Hold the armies in Paris and Marseilles"
+    names_units = WordRole.PLURAL in roles and cursor.sees(WordRole.PLACE, cursor.past({WordRole.AT}))
+    if not holds or names_units or roles.isdisjoint(_SEVERAL):
         cursor.at = start
         return None
-    if cursor.sees(WordRole.PLACE, cursor.past({WordRole.AT})) and WordRole.PLURAL in roles:
-        cursor.at = start
-        return None  # "Hold the armies in Paris and Marseilles"
     cursor.skip({WordRole.IN_PLACE})
     end = cursor.at
     cursor.take(WordRole.COMMA)
@@ -48,10 +47,8 @@ def parse_hold_all(cursor: Cursor) -> HoldAll | None:
             cursor.at = after_except
     else:
         cursor.at = end
-    kinds = [
-        kind for kind, role in ((Kind.ARMY, WordRole.ARMY), (Kind.FLEET, WordRole.FLEET)) if role in roles
-    ]
-    return HoldAll(kinds[0] if len(kinds) == 1 else None, WordRole.OTHER in roles, tuple(excepted))
+    kind = None if roles >= KINDS else kind_in(roles)
+    return HoldAll(kind, WordRole.OTHER in roles, tuple(excepted))
 
 
 def parse_waiver(cursor: Cursor) -> Waiver | None:
@@ -68,9 +65,7 @@ def parse_waiver(cursor: Cursor) -> Waiver | None:
     first = cursor.at
     while cursor.at < first + _LONGEST and cursor.sees_any(_BUILDS):
         # "Waive, build A Par" without its comma
-        if cursor.sees_any({WordRole.BUILD, WordRole.ARMY}) and cursor.sees_any(
-            {WordRole.PLACE, WordRole.FLEET, WordRole.ARMY}, 1
-        ):
+        if cursor.sees_any({WordRole.BUILD, WordRole.ARMY}) and cursor.sees_any(KINDS | {WordRole.PLACE}, 1):
             break
         cursor.at += 1
     words = cursor.tokens[first : cursor.at]
@@ -82,5 +77,5 @@ def parse_waiver(cursor: Cursor) -> Waiver | None:
     numbers = [int(token.value) for token in words if WordRole.NUMBER in token.roles and len(token.value) < 3]
     if numbers:
         return Waiver(numbers[0])
-    everything = any(token.roles & {WordRole.ALL, WordRole.OTHER, WordRole.PLURAL} for token in words)
+    everything = any(token.roles & _SEVERAL for token in words)
     return Waiver(None if everything else 1)

@@ -13,9 +13,8 @@ from dataclasses import replace
 
 from gm.notation.grammar.condition_words import Word, condition_words
 from gm.notation.grammar.syntax import Claim, CompoundTest, Connective, Mention, SimpleTest, Test
+from gm.notation.grammar.unit import kind_in
 from gm.notation.words.lexicon import Lexicon, Token
-from gm.notation.words.roles import WordRole
-from gm.rules.units import Kind
 
 _DEEPEST = 20
 _PARTS = {
@@ -145,7 +144,7 @@ def _simple_test(claim: Claim, words: list[Word], to: int | None) -> SimpleTest:
     letters = _spelling(words)
     tokens = [word.token for word in words if word.token and word.letter in "kW"]
     power = next((token.power for token in tokens if token.power), None)
-    kinds = [Kind.ARMY if WordRole.ARMY in each.roles else Kind.FLEET for each in tokens if not each.power]
+    kinds = [kind_in(each.roles) for each in tokens if not each.power]
     origin = next((word.name for at, word in enumerate(words) if word.name and at != to), None)
     # "Someone" who arrives is not the writer.
     enemy = power is None and (bool(set(letters) & set("ew")) or ("y" in letters and claim is Claim.ARRIVES))

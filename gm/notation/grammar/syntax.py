@@ -54,6 +54,10 @@ class OrderVerb(StrEnum):
     BUILD = auto()
 
 
+ADJUSTS = (OrderVerb.BUILD, OrderVerb.DISBAND, OrderVerb.NONE)
+"""The verbs of Winter's orders."""
+
+
 @dataclass(frozen=True, slots=True)
 class Draft:
     """One order as typed. What the writer left out is None."""

@@ -26,12 +26,12 @@ def parse_unit(cursor: Cursor) -> Mention | None:
     start = cursor.at
     power = coast = None
     noun, following = cursor.tokens[start : start + 2]
-    kind = _kind(noun)
+    kind = kind_in(noun.roles)
     if kind and following.provinces:
         cursor.at += 1
     else:
         power, coast, noun = _parse_before_place(cursor)
-        kind = _kind(noun)
+        kind = kind_in(noun.roles)
     after_noun = cursor.at
     if len(noun.text) > 1 and not noun.roles.isdisjoint(NOUNS):
         cursor.take_any({WordRole.AT, *_LABELS})
@@ -52,10 +52,10 @@ def parse_unit(cursor: Cursor) -> Mention | None:
         cursor.at = after_noun if is_unit else start
         return Mention(None, kind, power) if is_unit else None
     if cursor.sees_any(NOUNS) and _noun_ends_unit(cursor):
-        kind = _kind(cursor.token) or kind
+        kind = kind_in(cursor.token.roles) or kind
         cursor.at += 1
     elif kind is None and _sees_label(cursor):
-        kind = _kind(cursor.tokens[cursor.at + 1])
+        kind = kind_in(cursor.tokens[cursor.at + 1].roles)
         cursor.at += 2
     return Mention(replace(name, coast=coast) if coast else name, kind, power)
 
@@ -134,10 +134,10 @@ def _noun_ends_unit(cursor: Cursor) -> bool:
     return not cursor.sees_any({WordRole.PLACE, WordRole.UNKNOWN, WordRole.AT}, 1)
 
 
-def _kind(token: Token) -> Kind | None:
-    if WordRole.ARMY in token.roles:
+def kind_in(roles: Set[WordRole]) -> Kind | None:
+    if WordRole.ARMY in roles:
         return Kind.ARMY
-    return Kind.FLEET if WordRole.FLEET in token.roles else None
+    return Kind.FLEET if WordRole.FLEET in roles else None
 
 
 def parse_units(cursor: Cursor, stop_before: Set[WordRole] = frozenset()) -> list[Mention]:
@@ -161,19 +161,16 @@ def parse_units(cursor: Cursor, stop_before: Set[WordRole] = frozenset()) -> lis
         if cursor.sees_any(KINDS, cursor.past({WordRole.ARTICLE}, 1)):
             cursor.take(WordRole.NUMBER)
         words = cursor.at
-        if units and cursor.sees(WordRole.AT):
-            cursor.at += 1
+        if units:
+            cursor.take(WordRole.AT)
         unit = parse_unit(cursor)
         if unit is None or (units and cursor.sees_any(stop_before) and not _sees_next_order(cursor)):
             cursor.at = start
             break
         typed = cursor.tokens[words : cursor.at]
         # "Armies in Berlin and Munich", "an army in Berlin and one in Munich"
-        if (
-            unit.kind is None
-            and units
-            and (plural or typed[0].roles & {WordRole.UNIT, WordRole.AT, WordRole.ARTICLE})
-        ):
+        is_alike = plural or typed[0].roles & {WordRole.UNIT, WordRole.AT, WordRole.ARTICLE}
+        if unit.kind is None and units and is_alike:
             unit = replace(unit, kind=units[-1].kind)
         elif unit.kind:
             plural = any(WordRole.PLURAL in token.roles for token in typed)

@@ -93,11 +93,8 @@ def judge_words_after(cursor: Cursor) -> WordsAfter:
     following = parse_order(cursor)
     is_typed = WordRole.PLACE in cursor.tokens[start + 1].roles and cursor.tokens[start].roles & KINDS
     cursor.at = start
-    return (
-        WordsAfter.CLEAN
-        if is_clear_order(following) and (is_typed or not only_names_unit(following))
-        else WordsAfter.UNDOES
-    )
+    is_order = is_clear_order(following) and (is_typed or not only_names_unit(following))
+    return WordsAfter.CLEAN if is_order else WordsAfter.UNDOES
 
 
 def _skip_confirmation(cursor: Cursor) -> None:
@@ -132,11 +129,9 @@ def _judge_remark(cursor: Cursor) -> WordsAfter:
     # "F Kie - Den (was Hol)" passes no verdict on the order.
     judged = cursor.sees(WordRole.VERDICT) and not (cursor.sees(WordRole.PAST) and _sees_unit(cursor, 1))
     denied = cursor.sees(WordRole.NOT) and not cursor.sees(WordRole.CORRECTION) and cursor.sees_any(BREAKS, 1)
-    return (
-        WordsAfter.UNDOES
-        if later or reported or judged or denied or cursor.sees(WordRole.OR)
-        else WordsAfter.CLEAN
-    )
+    if later or reported or judged or denied or cursor.sees(WordRole.OR):
+        return WordsAfter.UNDOES
+    return WordsAfter.CLEAN
 
 
 def _sees_measure(cursor: Cursor, ahead: int) -> bool:

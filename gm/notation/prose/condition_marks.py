@@ -249,14 +249,13 @@ def _with_label(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
     if talk.roles_in(label) & _KEYWORDS:
         return tokens
     is_label = bool(named or (after and after[0].roles & {WordRole.COLON, WordRole.DASH}))
-    if not after and _is_forecast(label, lexicon):
-        return [SURE_IF, *rest]
     is_retreat_to = len(label) == 3 and WordRole.RETREAT in label[0].roles and WordRole.TO in label[1].roles
-    if is_label and (
-        _is_label(label, lexicon) or (is_retreat_to and len(after) > 2 and WordRole.COLON in after[0].roles)
+    if (
+        (not after and _is_forecast(label, lexicon))
+        or (is_label and _is_label(label, lexicon))
+        or (is_retreat_to and len(after) > 2 and WordRole.COLON in after[0].roles)
+        or (named and is_about_retreats(label) and not talk.looks_like_order(label, lexicon))
     ):
-        return [SURE_IF, *rest]
-    if named and is_about_retreats(label) and not talk.looks_like_order(label, lexicon):
         return [SURE_IF, *rest]
     # "On the off chance that the retreat fails, ..." is a condition, though not one that can be read.
     if (is_label or len(after) > 1) and _foretells(label):
@@ -286,9 +285,5 @@ def _is_forecast(words: list[Token], lexicon: Lexicon) -> bool:
 def _foretells(words: list[Token]) -> bool:
     """Whether the words speak of how a retreat may yet turn out."""
     texts = {each.text.lower() for each in words}
-    return bool(texts & {"survives", "surviving"}) or (
-        bool(texts & {"retreat", "retreats"})
-        and bool(
-            texts & {"succeeds", "succeed", "works", "fails", "fail", "successful", "unsuccessful", "enemy"}
-        )
-    )
+    outcomes = {"succeeds", "succeed", "works", "fails", "fail", "successful", "unsuccessful", "enemy"}
+    return bool(texts & {"survives", "surviving"} or (texts & {"retreat", "retreats"} and texts & outcomes))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from gm.notation.grammar.order import parse_order, parse_predicate
 from gm.notation.grammar.place import parse_place
 from gm.notation.grammar.syntax import (
+    ADJUSTS,
     Amend,
     Cancel,
     Draft,
@@ -19,12 +20,12 @@ from gm.notation.grammar.unit import parse_unit
 from gm.notation.prose.talk import roles_in
 from gm.notation.words.cursor import Cursor
 from gm.notation.words.lexicon import Token
-from gm.notation.words.roles import BREAKS, KINDS, WordRole
+from gm.notation.words.roles import AIDS, BREAKS, KINDS, VERBS, WordRole
 
 _ENDS = BREAKS | {WordRole.COURTESY, WordRole.CORRECTION, WordRole.ALSO, WordRole.AND, WordRole.DASH}
 _ENDS_AMENDMENT = _ENDS - {WordRole.DASH, WordRole.COLON, WordRole.AND} | {WordRole.INSTEAD_OF}
 _GOES_ON = KINDS | {WordRole.LEAD}
-_VERBS = frozenset({WordRole.HOLD, WordRole.MOVE, WordRole.SUPPORT, WordRole.CONVOY})
+_VERBS = VERBS - {WordRole.TO}
 _ORDER_REFERENCE = frozenset(
     {
         WordRole.ARTICLE,
@@ -91,11 +92,7 @@ def parse_instead_of(cursor: Cursor, taken: Instruction | None) -> Draft | None:
     if old is None or not (cursor.sees_any(_ENDS) or (taken is None and cursor.sees_any(_GOES_ON))):
         cursor.at = start
         return None
-    if (
-        old.verb is OrderVerb.NONE
-        and isinstance(taken, Draft)
-        and taken.verb not in (OrderVerb.BUILD, OrderVerb.DISBAND, OrderVerb.NONE)
-    ):
+    if old.verb is OrderVerb.NONE and isinstance(taken, Draft) and taken.verb not in ADJUSTS:
         # A bare place after a move is where the unit does not go, and no unit whose order is taken back.
         return replace(taken, to=old.unit.name)
     return old
@@ -147,11 +144,9 @@ def _parse_change(cursor: Cursor, links: Set[WordRole]) -> list[Statement]:
         before.take_any({WordRole.ORDERS, WordRole.BUILD})
         if before.take(WordRole.FROM):
             parse_place(before)
-        if (
-            old is None
-            or not before.sees(WordRole.END)
-            or (old.verb is OrderVerb.NONE and WordRole.BECOMES in links)
-        ):
+        if old is None or not before.sees(WordRole.END):
+            continue
+        if old.verb is OrderVerb.NONE and WordRole.BECOMES in links:
             continue
         old = Draft(OrderVerb.NONE, old.unit) if old.unfinished else old
         cursor.at = split + 1
@@ -170,7 +165,7 @@ def _parse_replacement(cursor: Cursor, old: Draft, unit: list[Token]) -> Sequenc
         if verb in (OrderVerb.BUILD, OrderVerb.DISBAND):
             return [Draft(verb, first.unit)]
         return [replace(old, verb=verb, to=first.unit.name)]
-    if found and not cursor.tokens[start].roles & {WordRole.SUPPORT, WordRole.CONVOY}:
+    if found and not cursor.tokens[start].roles & AIDS:
         return found
     cursor.at = start
     if cursor.sees_any(KINDS, 1) and (other := parse_unit(cursor)):
@@ -191,11 +186,8 @@ def _parse_amend(cursor: Cursor) -> list[Statement]:
     start = cursor.at
     if cursor.sees_any(_VERBS) and not cursor.sees(WordRole.CORRECTION):
         found = parse_predicate(cursor, Mention())
-        if (
-            len(found) == 1
-            and not (found[0].unfinished or found[0].route)
-            and cursor.sees_any(_ENDS_AMENDMENT)
-        ):
+        is_plain = len(found) == 1 and not (found[0].unfinished or found[0].route)
+        if is_plain and cursor.sees_any(_ENDS_AMENDMENT):
             return [Amend(found[0])]
         cursor.at = start
     cursor.take(WordRole.TO)

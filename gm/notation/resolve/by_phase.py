@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from gm.notation.conditions import Entry
-from gm.notation.grammar.syntax import Draft, OrderVerb
+from gm.notation.grammar.syntax import ADJUSTS, Draft, OrderVerb
 from gm.notation.resolve.candidates import (
     CandidateFinder,
     build_candidates,
@@ -28,8 +28,6 @@ from gm.rules.orders import Build, Disband, Misorder, Move, Order, Retreat
 from gm.rules.phase import Phase, Stage
 from gm.rules.units import Kind, Power, Province, Unit
 from gm.views.view import View
-
-_ADJUSTS = (OrderVerb.BUILD, OrderVerb.DISBAND, OrderVerb.NONE)
 
 
 class PhaseResolver:
@@ -121,7 +119,7 @@ class PhaseResolver:
                 return self._unless_final(
                     self._for_own_unit(draft, dislodged, retreat_candidates, line), line
                 )
-        if phase.stage is Stage.ADJUSTMENT and draft.verb in _ADJUSTS:
+        if phase.stage is Stage.ADJUSTMENT and draft.verb in ADJUSTS:
             return self._adjustment(draft, known, line)
         if phase.stage is Stage.ADJUSTMENT and draft.verb is OrderVerb.KEEP:
             return Resolved()

@@ -83,9 +83,8 @@ class IfBlockWriter:
         last = self.order_list.last()
         # After an order for the same unit, "Unless ..., A Mar - Pie" is as often meant the other way round.
         follows_default = last and last.unit and last.unit.province in _named_units(block)
-        if (block.opening.is_unless and follows_default) or any(
-            note.remark is Remark.REPLACED for note in notes
-        ):
+        orders_twice = any(note.remark is Remark.REPLACED for note in notes)
+        if orders_twice or (block.opening.is_unless and follows_default):
             return Problem(line, Fault.MISSING_ELSE)
         inner = (each for each in problems if each.fault is Fault.UNREADABLE_CONDITION and each.line == line)
         return next(inner, None)

@@ -136,9 +136,7 @@ class StatementResolver:
     def _ordered(self) -> set[Province]:
         """Returns the provinces of the units that the letter has ordered so far."""
         own = self.phase_resolver.known_units(self.phase).own
-        return {
-            each for each in own if self.order_list.row_of(self.phase, each)
-        } | self.order_list.conditioned
+        return self.order_list.conditioned | {at for at in own if self.order_list.row_of(self.phase, at)}
 
     def _phase_of(self, draft: Draft) -> Phase:
         if not self._follows_retreats:

@@ -72,10 +72,8 @@ class WordRole(StrEnum):
     SURVIVES = auto()
     LOST = auto()
     OWN = auto()
-    # No rule asks for the next two. They make their words known, so that those are not taken for talk.
-    LOSE = auto()
-    EMPTY = auto()
-    OCCUPIED = auto()
+    STATE = auto()
+    """No rule asks for it. It makes its words known, so that they are not taken for talk."""
     # Headings
     PHASE = auto()
     ORDERS = auto()
