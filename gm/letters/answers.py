@@ -46,6 +46,9 @@ _DOUBT = re.compile(
     re.IGNORECASE,
 )
 _PLAIN_NO = re.compile(r"\W*(?:no|nope)\b(?:[,.!].*| thanks?.*)?", re.IGNORECASE)
+_SECOND_THOUGHT = re.compile(
+    r"^\W*\d+\W*$|\b(?:sorry|oops|meant?|rather|actually|no|not)\b", re.IGNORECASE | re.MULTILINE
+)
 _AROUND_A_CHOICE = re.compile(
     "sorry|oops|oh|ah|hi|yes|ok|its?|is|was|this|thats?|these|those|they|are|were|for|in|to|the|a|game|one"
     "|number|called|named|id?|meant?|like|want|join|please|thanks?|you|cheers|my|letter|orders|of|course"
@@ -86,6 +89,11 @@ class Answer:
     def choice(self, listed: Sequence[str], unlisted: Sequence[str] = ()) -> str | None:
         """Returns what it plainly chooses, by its word or its number. "Not alpha" is no choice."""
         numbers = {str(number): each for number, each in enumerate(listed, 1)}
+        # "Game 2" may mean the second in the list, or the one called game2.
+        first, _, below = self._text.partition("\n")
+        may_be_name = re.search(r"\d", "".join(listed)) and not first.strip(" .").isdigit()
+        if may_be_name or _SECOND_THOUGHT.search(below):
+            numbers = {}
         by_word = {each.lower(): each for each in (*unlisted, *listed)}
         named = words_of(self._text) & by_word.keys()
         line = next(
@@ -98,6 +106,10 @@ class Answer:
         }
         chosen = {by_word[word] for word in named} | {numbers.get(word) for word in rest}
         return chosen.pop() if len(chosen) == 1 else None
+
+    @property
+    def begins_with_yes(self) -> bool:
+        return _YES.match(_first_line(self._prose)) is not None
 
     @property
     def is_for_always(self) -> bool:

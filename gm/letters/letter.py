@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
+from operator import attrgetter
 
 from gm.letters.answers import Answer
 from gm.letters.everyday.meanings import Sentence, Want
@@ -88,7 +89,11 @@ class Letter:
 
     @property
     def _answer(self) -> Answer:
-        return Answer((), text_of(self.lines), self.orders.text)
+        # A yes below words for a rival may be for the rival too.
+        own = sorted(
+            (*self.prose, *(line for each in self.withheld for line in each.lines)), key=attrgetter("number")
+        )
+        return Answer((), text_of(self.lines), text_of(own))
 
     def first(self, *verbs: Verb) -> Command | None:
         return next((each for each in self.commands if each.verb in verbs), None)

@@ -46,6 +46,16 @@ def test_a_choice_is_made_by_its_word_or_its_number(text, chosen):
     assert players(text).answer.choice(["alpha", "Beta", "gamma"]) == chosen
 
 
+@pytest.mark.parametrize("text", ["game 2", "1\nSorry, I mean 2", "1\n2", "1\nor rather the other one"])
+def test_a_number_in_doubt_chooses_nothing(text):
+    assert players(text).answer.choice(["game2", "game3"]) is None
+
+
+def test_a_yes_below_words_for_a_rival_is_no_plain_yes():
+    letter = players("To England: got your note.\nYes, let us keep the Channel empty.")
+    assert letter.answer.yes_or_no(Strictness.PLAIN_YES) is None
+
+
 def test_a_name_that_is_a_number_is_the_name():
     assert players("2").answer.choice(["2", "other"]) == "2"
 

@@ -74,12 +74,18 @@ def obey(
     else:
         _mention_unread(request, letter)
         question = match.session.get(Question, tag.confirms) if tag and tag.confirms else None
-        if question and question.seat_id == seat.id and question.kind in IN_A_RECEIPT:
+        if question and question.kind in IN_A_RECEIPT and _was_asked(match, seat, question):
             IN_A_RECEIPT[question.kind](request, question, content.answer)
         _take_orders_and_words(request, content)
         _run_commands(request, content)
     reply(request, letter)
     settle(match, match.now if letter.delayed else letter.arrived, letter.number)
+
+
+def _was_asked(match: Match, seat: Seat, question: Question) -> bool:
+    """Whether a question was put to this seat, or to an earlier one of the same person for the same power."""
+    same = (each for each in match.seats if (each.address, each.power) == (seat.address, seat.power))
+    return any(each.id == question.seat_id for each in same)
 
 
 def _answer_former_player(request: Request, letter: Letter) -> None:

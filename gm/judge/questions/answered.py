@@ -70,7 +70,7 @@ def questions_answered(session: Session, reply: OpenedLetter) -> list[Question]:
 
 def _was_asked(session: Session, question: Question, reply: OpenedLetter) -> bool:
     if question.address:
-        return same_mailbox(reply.sender, question.address)
+        return same_mailbox(reply.message.sender or "", question.address)
     seat = session.get(Seat, question.seat_id) if question.seat_id else None
     return (
         seat is not None

@@ -34,7 +34,7 @@ def take_answer(answered: Answered) -> Iterable[Release]:
     office, session, reply = answered.office, answered.session, answered.reply
     restore_ration(session, reply.sender)
     answered.close()
-    if office.is_master(reply.sender) and reply.content.answer.yes_or_no(Strictness.YES) == YES:
+    if office.is_master(answered.question.address) and reply.content.answer.yes_or_no(Strictness.YES) == YES:
         received, letter = answered.letter_of(answered.question)
         received.state, received.note = State.HANDLED, "confirmed by the master"
         create_games(office, session, letter, reply)

@@ -3,7 +3,7 @@
 from gm.game.filing import join_lists
 from gm.game.take_orders import spare_final_retreats
 from gm.judge.commands.request import Request
-from gm.letters.answers import NO, YES, Answer, Strictness
+from gm.letters.answers import NO, Answer, Strictness
 from gm.store.post import Received
 from gm.store.questions import Question
 from gm.store.rounds import Filing
@@ -16,7 +16,7 @@ def take_answer(request: Request, question: Question, answer: Answer) -> None:
         return
     said = answer.yes_or_no(Strictness.PLAIN_YES)
     if said is None:
-        if answer.yes_or_no(Strictness.YES) == YES:
+        if answer.begins_with_yes:
             request.complain("answers/orders.offer_unclear")
         return
     match.session.delete(question)

@@ -53,7 +53,7 @@ def become(request: Request, command: Become) -> None:
     request.need_game_under_way()
     match, power = request.match, request.power_named(command.argument)
     letter, seat = command.letter, match.player(power)
-    if not letter.orders.text and not letter.having(Trait.FOR_A_PLAYER):
+    if not (letter.orders.text or letter.withheld or letter.having(Trait.FOR_A_PLAYER)):
         raise request.refusal("master/answers.no_orders", power=power)
     as_player = Request(
         match, seat, request.arrived, request.letter_id, intended=Intended(request.intended.overtaken)
