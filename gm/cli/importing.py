@@ -14,8 +14,7 @@ from gm.judge.office import Office
 from gm.judge.play.create import game_settings
 from gm.judge.play.imported import import_start
 from gm.scenario.importing.files import read_game_file
-from gm.scenario.importing.start import start_from
-from gm.scenario.importing.summary import summary_lines
+from gm.scenario.importing.start import start_from, summary_lines
 from gm.textfile import read_input
 
 

@@ -90,7 +90,7 @@ def show(
 
 def retry(context: typer.Context, mail_id: OptionalId = None, everything: All = False) -> None:
     """Offer mail that has not arrived again, or run a letter that was set aside or taken for spam."""
-    from gm.judge.delivery.by_hand import failing_mail, offer_now
+    from gm.judge.delivery.failures import failing_mail, offer_now
     from gm.store.post import AT_ONCE, Posted, Reason, State
 
     with office_of(context) as office, office.database.writing() as session:
@@ -112,18 +112,18 @@ def retry(context: typer.Context, mail_id: OptionalId = None, everything: All = 
 
 def drop(context: typer.Context, mail_id: OptionalId = None, everything: All = False) -> None:
     """Give up mail that has not arrived, or a letter that was set aside."""
-    from gm.judge.delivery import by_hand
+    from gm.judge.delivery import failures
     from gm.store.post import Posted, State
 
     with office_of(context) as office, office.database.writing() as session:
         if _one_or_all(mail_id, everything):
-            mails = by_hand.failing_mail(session)
-            by_hand.drop(office, session, mails)
+            mails = failures.failing_mail(session)
+            failures.drop(office, session, mails)
             print(f"Mails given up: {len(mails)}.")
             return
         mail = _find(session, mail_id or "")
         if isinstance(mail, Posted) and mail.state in (State.FAILED, State.BOUNCED, State.WAITING):
-            by_hand.drop(office, session, [mail])
+            failures.drop(office, session, [mail])
         elif mail.state == State.FAILED:
             mail.state = State.DROPPED
         else:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import filterfalse
 
 from gm.letters.lines import Line
 
@@ -88,22 +89,15 @@ class Answer:
 
     def choice(self, listed: Sequence[str], unlisted: Sequence[str] = ()) -> str | None:
         """Returns what it plainly chooses, by its word or its number. "Not alpha" is no choice."""
-        numbers = {str(number): each for number, each in enumerate(listed, 1)}
-        # "Game 2" may mean the second in the list, or the one called game2.
         first, _, below = self._text.partition("\n")
+        # "Game 2" may mean the second in the list, or the one called game2.
         may_be_name = re.search(r"\d", "".join(listed)) and not first.strip(" .").isdigit()
-        if may_be_name or _SECOND_THOUGHT.search(below):
-            numbers = {}
+        is_doubtful = may_be_name or _SECOND_THOUGHT.search(below)
+        numbers = {} if is_doubtful else {str(number): each for number, each in enumerate(listed, 1)}
         by_word = {each.lower(): each for each in (*unlisted, *listed)}
         named = words_of(self._text) & by_word.keys()
-        line = next(
-            (each for each in self._text.splitlines() if words_of(each) & named), _first_line(self._text)
-        )
-        rest = {
-            word
-            for word in words_of(re.sub("['’]", "", line)) - named
-            if not _AROUND_A_CHOICE.fullmatch(word)
-        }
+        line = next((each for each in self._text.splitlines() if words_of(each) & named), first)
+        rest = filterfalse(_AROUND_A_CHOICE.fullmatch, words_of(re.sub("['’]", "", line)) - named)
         chosen = {by_word[word] for word in named} | {numbers.get(word) for word in rest}
         return chosen.pop() if len(chosen) == 1 else None
 

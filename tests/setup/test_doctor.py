@@ -10,7 +10,7 @@ import tomli_w
 from gm.demo.server import EmbeddedServer
 from gm.mail.incoming import read_message
 from gm.mail.mime.addresses import tag_of
-from gm.mail.transport.private_file import write_private
+from gm.mail.transport.oauth import write_private
 from tests.mail.letters import plain
 from tests.mail.proxy import Proxy
 from tests.mail.servers import JUDGE, PASSWORD, tables, without

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gm.game.filing import Filed
+from sqlalchemy import select
+
+from gm.game.filing import Filed, file_orders
 from gm.game.receipt import Receipt
-from gm.game.take_orders import Finality, Sent, Taken, take_orders
+from gm.game.take_orders import Finality, Sent, Taken, final_retreats, take_orders
 from gm.judge.commands.request import MOST_COMMANDS, Refused, Request
-from gm.judge.commands.undo import undo
+from gm.judge.match import fold
 from gm.judge.play.restored import has_had
 from gm.judge.post.intended_phase import orders_sent
 from gm.letters.everyday.meanings import Sentence
@@ -16,6 +18,7 @@ from gm.letters.verbs import Trait, Verb
 from gm.notation.result import Doubt
 from gm.rules.phase import Phase
 from gm.rules.units import Power
+from gm.store.post import Received, State
 from gm.store.questions import Asks
 from gm.store.rounds import Filing
 
@@ -136,3 +139,25 @@ def _is_shut_out(request: Request, power: Power) -> bool:
         and request.arrived > current.grace_from
         and power not in current.graced
     )
+
+
+def undo(request: Request, power: Power) -> None:
+    """Files again what stood before the seat's last letter. A retreat that a postcard made final stays."""
+    request.need_open_phase()
+    match, filings = request.match, request.match.filings(power)
+    letters = select(Received.id).where(
+        Received.state == State.HANDLED,
+        Received.seat_id == request.own_seat().id,
+        Received.arrived >= match.round.letters_from,
+        Received.id != request.letter_id,
+    )
+    last = match.session.scalar(letters.order_by(Received.handled.desc(), Received.id.desc()).limit(1))
+    others = [each for each in filings if each.by_master or (each.confirmed_by or each.letter_id) != last]
+    earlier, view = fold(others), match.view(power)
+    final = final_retreats(view)
+    if last is None or file_orders(earlier, final) == match.filed(power):
+        raise request.refusal(
+            "answers/orders.nothing_to_undo", final=len(others) < len(filings) and bool(final)
+        )
+    request.refile(Filing(power=power, clears=True, entries=earlier))
+    request.say("answers/orders.undone", final=any(each.postcard for each in view.retreating))

@@ -12,7 +12,7 @@ from gm.judge.match import JUDGE, Match
 from gm.judge.office import Office
 from gm.judge.play.schedule import phase_length, reschedule
 from gm.judge.post.outbox import tell_masters
-from gm.store.post import Blame, Posted, State
+from gm.store.post import AT_ONCE, Blame, Posted, State
 from gm.store.rounds import Blocking, Round
 from gm.store.seats import TAKING_PART, Role, Seat
 
@@ -149,3 +149,21 @@ def _tell_of_seat(match: Match, seat: Seat, mail: Posted) -> None:
         number=mail.id,
         retrying=mail.state == State.WAITING,
     )
+
+
+def failing_mail(session: Session) -> list[Posted]:
+    """Lists all mail that failed, bounced or is backing off."""
+    return list(session.scalars(select(Posted).where(Posted.is_failing).order_by(Posted.id)))
+
+
+def offer_now(mails: list[Posted]) -> None:
+    for mail in mails:
+        mail.state, mail.not_before = State.WAITING, AT_ONCE
+
+
+def drop(office: Office, session: Session, mails: list[Posted]) -> None:
+    """Gives mail up. A clock that waited only for it starts."""
+    for mail in mails:
+        mail.state = State.DROPPED
+    for round_id in {mail.round_id for mail in mails if mail.round_id}:
+        review_round(office, session, round_id)

@@ -2,9 +2,12 @@
 
 import json
 import logging
+import os
+import tempfile
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -14,7 +17,6 @@ from oauthlib.oauth2 import OAuth2Error
 from requests_oauthlib import OAuth2Session
 
 from gm.mail.errors import LoginFailed, MailError, Untrusted, printable_line
-from gm.mail.transport.private_file import write_private
 from gm.mail.transport.settings import OAuthSettings, ServerSettings, is_loopback
 
 # At the debug level these libraries log every token.
@@ -122,3 +124,16 @@ class Tokens:
         }
         write_private(self._oauth.token_file, json.dumps(kept))
         return kept
+
+
+def write_private(path: Path, text: str) -> None:
+    """Replaces the file whole or not at all. Only its owner can read it, from the first byte on."""
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(descriptor)
+        Path(name).replace(path)
+    finally:
+        Path(name).unlink(missing_ok=True)

@@ -127,10 +127,10 @@ def close_sentence(found: list[Statement], first: int) -> None:
 
     `first` is where the last sentence's statements begin. A later ELSE shows that the branch went on.
     """
-    if not first:
+    if not first or not any(isinstance(each, StatedOrder) for each in found[first:]):
         return
     marks = [at for at, each in enumerate(found) if isinstance(each, If | Else | EndIf | EndOfBranch)]
-    if not marks or marks[-1] >= first or not any(isinstance(each, StatedOrder) for each in found[first:]):
+    if not marks or marks[-1] >= first:
         return
     opening = next((each for at in reversed(marks) if isinstance(each := found[at], If)), None)
     has_orders = any(isinstance(each, StatedOrder) for each in found[marks[-1] : first])

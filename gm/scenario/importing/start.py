@@ -9,7 +9,8 @@ from gm.game.course import Course, Turn, is_combined
 from gm.game.editing import Edit
 from gm.game.options import Options, read_options
 from gm.notation.result import Fault
-from gm.positions.listing import list_position
+from gm.notation.writing import write_unit
+from gm.positions.listing import list_position, write_centers, write_units
 from gm.positions.reading.draft import RETREATS_CURE
 from gm.rules.phase import Phase, Stage, Step
 from gm.rules.position import Position
@@ -183,3 +184,21 @@ def _oddities(position: Position) -> Iterator[str]:
                 f"{unit.power} starts the year in {position.board.names[at]} and does not own it. "
                 "Check the centres and the phase."
             )
+
+
+def summary_lines(start: Start) -> list[str]:
+    """Lists the phase, the history, the whole true position and the notes."""
+    position = start.course.position
+    board = position.board
+    units, centers = write_units(position.units.values(), board), write_centers(position.centers, board)
+    lines = [f"Phase to play: {', with '.join(map(str, start.course.phases))}"]
+    if start.history:
+        lines.append(f"History: from {start.history[0].course.position.phase}")
+    for title, lists in (("Units", units), ("Centres", centers)):
+        lines += [title, *(f"  {power}: {', '.join(own)} ({len(own)})" for power, own in lists.items())]
+    if position.dislodged:
+        lines.append("Dislodged")
+        lines += (f"  {each.unit.power}: {write_unit(each.unit, board)}" for each in position.dislodged)
+    if out := [power for power in board.powers if position.is_out(power)]:
+        lines.append(f"Eliminated: {', '.join(out)}")
+    return [*lines, *(f"Note: {each}" for each in start.notes)]

@@ -4,6 +4,7 @@ from tests.club import GM, address, vouched
 
 
 def test_a_master_confirms_a_new_game_from_another_spelling_of_their_address(club):
+    club.run()
     asked = club.write(GM, "CREATE delta", to=False)
     club.send("gm+games@example.org", "YES", to=asked)
     assert club.state("delta")["status"] == "forming"

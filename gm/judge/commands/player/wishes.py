@@ -5,8 +5,7 @@ from datetime import timedelta
 from gm.judge.commands.request import Request
 from gm.judge.play.create import forming_games
 from gm.judge.post.game_card import zone_of
-from gm.letters.everyday.days import days_away
-from gm.letters.everyday.details import message_wished
+from gm.letters.everyday.details import days_away, message_wished
 from gm.letters.everyday.meanings import FOR_RIVAL, Sentence, Want
 from gm.reports.situation import Situation
 
