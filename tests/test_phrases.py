@@ -17,12 +17,17 @@ SPEAKERS = {
     "refusal": (0, True),
     "tell_masters": (1, True),
     "tell_masters_of_judge": (2, False),
-    "answer_sender": (3, False),
+    "reply_with": (0, False),
     "post": (2, True),
     "notify": (2, True),
 }
 # These pass on a phrase that their own caller named.
-RELAYS = ("gm/judge/commands/request.py", "gm/judge/post/outbox.py", "gm/judge/post/drafts.py")
+RELAYS = (
+    "gm/judge/case.py",
+    "gm/judge/commands/request.py",
+    "gm/judge/post/outbox.py",
+    "gm/judge/post/drafts.py",
+)
 
 
 def macros(template):
@@ -37,7 +42,7 @@ def uses(call):
     name = getattr(call.func, "attr", getattr(call.func, "id", None))
     if name not in SPEAKERS or not call.args:
         return []
-    at, has_game = SPEAKERS[name]
+    at, has_game = (0, False) if ast.unparse(call.func) == "case.tell_masters" else SPEAKERS[name]
     if has_game is None:
         has_game = not ast.unparse(call.func.value).endswith("templates")
     given = {each.arg for each in call.keywords} | ({"game"} if has_game else set())

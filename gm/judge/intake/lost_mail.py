@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from gm.judge.case import Case, Fate
 from gm.judge.match import Match
 from gm.judge.office import Office
 from gm.judge.play.restored import closed_by, has_had, is_ahead, note_lost_mail
@@ -15,7 +16,7 @@ from gm.judge.post.opened_letter import OpenedLetter
 from gm.judge.post.reply_tags import tag_of_id
 from gm.judge.post.seals import AnsweredMail, check_seal
 from gm.store.database import DATABASE_DOWN
-from gm.store.post import Posted, Received, State
+from gm.store.post import Posted, Reason, Received, State
 from gm.store.seats import Seat
 
 _OUR_ID = re.compile(rb"<gm\.[\w.]{20,120}@", re.IGNORECASE)
@@ -44,19 +45,20 @@ def look_ahead(office: Office) -> None:
             continue
 
 
-def check_letter(match: Match, letter: OpenedLetter) -> None:
-    """Pauses a game if this letter shows it to be behind."""
+def keep_if_game_is_behind(case: Case) -> Fate | None:
+    """Pauses a game if this letter shows it to be behind, and keeps the letter if it must wait for it."""
+    match, letter = case.who.match, case.letter
+    if match is None:
+        return None
     for mail in _answered(match.office, letter.message.references, letter.arrived):
-        seems_ahead = is_ahead(match, mail)
-        if (
-            seems_ahead
-            and any(seat.key == mail.tag.key for seat in match.seats)
-            and _not_held(match.session, [mail])
-        ):
+        is_its_own = is_ahead(match, mail) and any(seat.key == mail.tag.key for seat in match.seats)
+        if is_its_own and _not_held(match.session, [mail]):
             _note_if_ahead(match, mail)
+    must_wait = _must_keep(match, case.who.seat, letter)
+    return Fate(State.KEPT, "until the game has caught up with it") if must_wait else None
 
 
-def must_keep(match: Match, seat: Seat | None, letter: OpenedLetter) -> bool:
+def _must_keep(match: Match, seat: Seat | None, letter: OpenedLetter) -> bool:
     """Whether a letter came after the open phase was first played, and must wait until it is again."""
     closed, current = closed_by(match), match.round if match.started else None
     if closed is None or current is None:
@@ -73,13 +75,19 @@ def must_keep(match: Match, seat: Seat | None, letter: OpenedLetter) -> bool:
     return bool(was_late and seat and seat.plays and (not grace or has_sent(match, seat.plays, seat)))
 
 
-def answers_a_lost_seat(office: Office, session: Session, letter: OpenedLetter) -> bool:
-    """Whether a letter answers a mail of ours to a seat, when the database holds neither."""
-    sealed = [each for each in _answered(office, letter.message.references, letter.arrived) if each.nonce]
-    return any(
-        session.scalar(select(Seat.id).where(Seat.key == mail.tag.key)) is None and mail.tag.phase
-        for mail in _not_held(session, sealed)
-    )
+def set_aside_if_seat_is_lost(case: Case) -> Fate | None:
+    """Sets aside a letter that answers a mail of ours to a seat, when the database holds neither."""
+    session, letter = case.session, case.letter
+    sealed = [
+        each for each in _answered(case.office, letter.message.references, letter.arrived) if each.nonce
+    ]
+    keys = [mail.tag.key for mail in _not_held(session, sealed) if mail.tag.phase]
+    if case.who.seat or all(session.scalar(select(Seat.id).where(Seat.key == key)) for key in keys):
+        return None
+    earlier = select(Received.id).where(Received.state == State.FAILED, Received.reason == Reason.LOST_SEAT)
+    if not session.scalar(earlier.limit(1)):
+        case.tell_masters("master/notices.lost_seat", number=letter.number)
+    return Fate(State.FAILED, "it is for a game or a seat that the database does not hold", Reason.LOST_SEAT)
 
 
 def _ids_in(raw: bytes) -> list[str]:

@@ -5,13 +5,11 @@ from datetime import timedelta
 from itertools import takewhile
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session
 
-from gm.judge.office import Office
+from gm.judge.case import Case, Fate
 from gm.judge.post.intended_phase import has_order
 from gm.judge.post.opened_letter import OpenedLetter
-from gm.judge.post.outbox import Extras, answer_sender, post, tell_masters_of_judge
-from gm.judge.senders.identify import Identity
+from gm.judge.post.outbox import Extras, post
 from gm.letters.answers import Strictness
 from gm.store.post import Rank, Reason, Received, State
 
@@ -23,9 +21,9 @@ _DAY, _WEEK, _MONTH = (timedelta(days=days) for days in (1, 7, 30))
 _PRESS = "press "
 
 
-def has_business(letter: OpenedLetter, who: Identity) -> bool:
+def has_business(case: Case) -> bool:
     """Whether a seat's letter has a command, a YES or NO that we asked for, or a real order."""
-    match, seat = who.match, who.seat
+    match, seat, letter = case.who.match, case.who.seat, case.letter
     if match is None or seat is None:
         return False
     content = letter.content
@@ -46,9 +44,12 @@ def idle_text(letter: OpenedLetter) -> str:
     return _PRESS + digest if letter.content.is_conversation else digest
 
 
-def stop_if_robot(office: Office, session: Session, letter: OpenedLetter, who: Identity) -> bool:
-    """Returns whether an idle letter is one too many. The first such is answered, and the GM is told once."""
-    now, sender = office.clock(), letter.message.sender
+def stop_if_robot(case: Case) -> Fate | None:
+    """Ignores an idle letter that is one too many. The first such is answered, and the GM is told once."""
+    session, letter, who = case.session, case.letter, case.who
+    if not (who.proved and (who.seat or who.games)) or has_business(case):
+        return None
+    now, sender, case.received.idle_text = case.office.clock(), letter.message.sender, idle_text(letter)
     mine = select(Received).where(Received.sender == sender, Received.id != letter.number)
     lately = mine.where(Received.game_id == (who.match and who.match.game.id), Received.handled > now - _WEEK)
     latest = session.scalars(lately.order_by(Received.id.desc()).limit(100))
@@ -56,20 +57,25 @@ def stop_if_robot(office: Office, session: Session, letter: OpenedLetter, who: I
     unbroken = takewhile(lambda each: each.idle_text or each.state != State.HANDLED, latest)
     run = [each for each in unbroken if each.idle_text and each.state != State.HELD]
     today = [each for each in run if each.handled and each.handled > now - _DAY]
-    if not _is_too_many(
-        letter, [each.idle_text or "" for each in run], [each.idle_text or "" for each in today]
-    ):
-        return False
-    if all(each.reason != Reason.ROBOT for each in today):
-        _tell_sender(office, session, letter, who)
+    if not _is_too_many(letter, run, today):
+        return None
+    is_first = all(each.reason != Reason.ROBOT for each in today)
+    if is_first and who.seat:
+        extras, is_press = Extras.answering(letter, Rank.ANSWER), letter.content.reply is not None
+        match, seat = case.table
+        post(match, seat, "notices/letters.unanswered", extras, press=is_press)
+    elif is_first:
+        case.reply_with("notices/letters.unanswered_stranger", Rank.ANSWER)
     reported = mine.where(Received.reason == Reason.ROBOT, Received.handled > now - _MONTH)
     if session.scalar(reported.limit(1)) is None:
-        tell_masters_of_judge(office, session, "master/notices.robot", address=sender, number=letter.number)
-    return True
+        case.tell_masters("master/notices.robot", address=sender, number=letter.number)
+    case.received.seat_id = who.seat.id if who.seat else None
+    return Fate(State.IGNORED, "not answered, since its sender seems to be a robot", Reason.ROBOT)
 
 
-def _is_too_many(letter: OpenedLetter, run: list[str], today: list[str]) -> bool:
+def _is_too_many(letter: OpenedLetter, earlier: list[Received], todays: list[Received]) -> bool:
     """Whether a letter is past a limit, by the hashes of the idle ones before it, and of today's."""
+    run, today = ([each.idle_text or "" for each in letters] for letters in (earlier, todays))
     words = idle_text(letter).removeprefix(_PRESS)
     press = sum(each.startswith(_PRESS) for each in today)
     idle = len(today) - press
@@ -83,11 +89,3 @@ def _is_too_many(letter: OpenedLetter, run: list[str], today: list[str]) -> bool
     may_be_person = len(letter.content.shown.strip()) < _FEW_WORDS and words not in today
     limit = _SAME_FEW_WORDS if may_be_person else _SAME_TEXT
     return same + 1 >= limit or press + 1 >= _PRESS_IN_A_DAY or idle >= _IDLE_IN_A_DAY
-
-
-def _tell_sender(office: Office, session: Session, letter: OpenedLetter, who: Identity) -> None:
-    if who.match and who.seat:
-        extras, is_press = Extras.answering(letter, Rank.ANSWER), letter.content.reply is not None
-        post(who.match, who.seat, "notices/letters.unanswered", extras, press=is_press)
-    else:
-        answer_sender(office, session, letter, "notices/letters.unanswered_stranger").rank = Rank.ANSWER

@@ -6,6 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gm.game.assignment import read_preferences
+from gm.judge.case import SHOWN, Case, Fate
 from gm.judge.intake.obey import obey
 from gm.judge.match import Match
 from gm.judge.office import Office
@@ -13,58 +14,50 @@ from gm.judge.play.create import MOST_LISTED, forming_games
 from gm.judge.post.game_card import card_of
 from gm.judge.post.intended_phase import reading_of
 from gm.judge.post.opened_letter import OpenedLetter
-from gm.judge.post.outbox import Extras, post_to, tell_masters_of_judge
-from gm.judge.post.rations import take_ration
 from gm.judge.post.reply_tags import nonces_in
 from gm.judge.questions import held_letter, which_game
-from gm.judge.questions.answered import SHOWN
-from gm.judge.senders.identify import Identity
 from gm.letters.joining import asks_for_a_person, asks_to_join, joins_as, names_in
 from gm.letters.verbs import Command, Trait, Verb
 from gm.mail.sender_proof import Verdict
 from gm.store.games import Game, Status
-from gm.store.post import Rank, Received, State
+from gm.store.post import Rank, State
 from gm.store.seats import TAKING_PART, Role, Seat
 
 
-def answer_stranger(
-    office: Office, session: Session, received: Received, letter: OpenedLetter, who: Identity
-) -> tuple[State, str]:
-    """Lets a newcomer in, or explains why the letter did nothing. Returns its state and a note."""
+def answer_stranger(case: Case) -> Fate | None:
+    """Lets a newcomer in, or explains why the letter did nothing."""
+    letter, who = case.letter, case.who
     if who.match and letter.content.asks_to_enter:
-        return _let_in(who.match, received, letter, who.proved)
-    known, asks_for_person = (
-        bool(who.games),
-        asks_for_a_person(letter.content, letter.message.subject) and not received.junk,
-    )
+        return _let_in(case, who.match)
+    known = bool(who.games)
     # An answer to a forged address would only trouble its owner.
     may_be_real = known or letter.message.verdict is not Verdict.FAIL
-    if (known and who.proved) or (may_be_real and take_ration(office, session, letter.sender, known)):
-        is_passed_on = asks_for_person and not known
-        _explain(office, session, letter, who, is_passed_on)
-        if is_passed_on:
-            tell_masters_of_judge(
-                office, session, "master/notices.stranger_asks", address=letter.sender, number=letter.number
-            )
-        return State.REFUSED, "no telling which game" if known else "no seat"
-    return State.REFUSED, "no seat, and not answered"
+    if not ((known and who.proved) or (may_be_real and case.may_answer(known))):
+        return Fate(State.REFUSED, "no seat, and not answered")
+    is_passed_on = not (known or case.received.junk) and asks_for_a_person(
+        letter.content, letter.message.subject
+    )
+    _explain(case, is_passed_on)
+    if is_passed_on:
+        case.tell_masters("master/notices.stranger_asks", address=letter.sender, number=letter.number)
+    return Fate(State.REFUSED, "no telling which game" if known else "no seat")
 
 
-def _let_in(match: Match, received: Received, letter: OpenedLetter, proved: bool) -> tuple[State, str]:
+def _let_in(case: Case, match: Match) -> Fate | None:
     """Obeys a request to enter. It gives a forger nothing, since the key goes only to the address named."""
-    office, content = match.office, letter.content
+    letter, content, proved = case.letter, case.letter.content, case.who.proved
     if not proved and (
-        letter.message.verdict is Verdict.FAIL or office.config.judge.sender_check == "strict"
+        letter.message.verdict is Verdict.FAIL or case.office.config.judge.sender_check == "strict"
     ):
-        return State.HELD, held_letter.ask(match, None, received, letter)
-    if not proved and not take_ration(office, match.session, letter.sender, seated=False):
-        return State.REFUSED, "asked to enter, past the day's limit for unproved senders"
+        return held_letter.ask(case)
+    if not proved and not case.may_answer(seated=False):
+        return Fate(State.REFUSED, "asked to enter, past the day's limit for unproved senders")
     entering = content.only(Trait.ON_ENTERING)
     cut = entering.commands != content.commands or reading_of(match, None, letter).has_attempt
     seat = match.ensure_seat(letter.sender, Role.APPLICANT)
     seat.name = seat.name or letter.message.sender_name
     obey(match, seat, replace(letter, tag=None, content=entering), cut=cut)
-    return State.HANDLED, "asked to enter"
+    return Fate(State.HANDLED, "asked to enter")
 
 
 def with_wish_to_join(office: Office, session: Session, letter: OpenedLetter) -> OpenedLetter:
@@ -110,25 +103,24 @@ def _game_to_join(session: Session, words: set[str]) -> str | None:
     return forming[0] if len(forming) == 1 and session.scalar(others.limit(1)) is None else None
 
 
-def _explain(
-    office: Office, session: Session, opened: OpenedLetter, identity: Identity, is_passed_on: bool
-) -> None:
+def _explain(case: Case, is_passed_on: bool) -> None:
     """Tells a stranger how to play, or asks a player which game they mean.
 
     None of a stranger's words are repeated, or we could be made to carry them.
     """
-    letter = opened.content
+    opened, letter, identity = case.letter, case.letter.content, case.who
     asks = letter.first(Verb.STATUS, Verb.JOIN, Verb.OBSERVE, Verb.HELP, Verb.RULES)
     listing, shown = letter.first(Verb.STATUS), letter.shown if identity.games else ""
     games = identity.games[:MOST_LISTED]
     unknown_game = (
         identity.match is None and asks is not None and bool(asks.argument) and asks.verb is not Verb.RULES
     )
-    written = office.templates.render(
+    mail = case.reply_with(
         "stranger.txt",
+        Rank.ANSWER if games else Rank.TALK,
         game=card_of(identity.match, None) if identity.match and listing else None,
         games=games,
-        forming=[] if identity.games and not asks else forming_games(session),
+        forming=[] if identity.games and not asks else forming_games(case.session),
         help=letter.first(Verb.HELP, Verb.RULES) is not None,
         unknown_game=unknown_game,
         too_large=opened.oversize or opened.message.refusal is not None,
@@ -137,7 +129,5 @@ def _explain(
         passed_on=is_passed_on,
         wants_to_join=letter.first(Verb.JOIN) is not None,
     )
-    extras = Extras.answering(opened, Rank.ANSWER if identity.games else Rank.TALK)
-    mail = post_to(office, session, opened.sender, written, extras)
     if games:
-        which_game.ask(session, opened, mail, () if unknown_game else games)
+        which_game.ask(case, mail, () if unknown_game else games)

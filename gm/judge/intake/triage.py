@@ -2,14 +2,15 @@
 
 import logging
 from collections.abc import Callable, Container, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
+from gm.judge.case import Case, Fate
 from gm.judge.delivery.bounces import note_bounce
-from gm.judge.intake.lost_mail import answers_a_lost_seat, check_letter, must_keep
+from gm.judge.intake.lost_mail import keep_if_game_is_behind, set_aside_if_seat_is_lost
 from gm.judge.intake.obey import obey
 from gm.judge.intake.robots import has_business, idle_text, stop_if_robot
 from gm.judge.intake.strangers import answer_stranger, with_wish_to_join
@@ -18,9 +19,8 @@ from gm.judge.office import Office
 from gm.judge.post.fetch import read_to
 from gm.judge.post.inbox_queue import call_forward, turn_of
 from gm.judge.post.opened_letter import OpenedLetter
-from gm.judge.post.outbox import Extras, post, tell_masters_of_judge
+from gm.judge.post.outbox import Extras, post
 from gm.judge.questions import held_letter, negotiation, new_game
-from gm.judge.questions.answered import Answered, questions_answered
 from gm.judge.questions.table import ABOUT_A_HELD_LETTER, BEFORE_THE_SEAT, Handler
 from gm.judge.senders.identify import Identity, identify, seat_of
 from gm.judge.senders.passwords import raw_without_passwords
@@ -35,36 +35,6 @@ log = logging.getLogger(__name__)
 _COPIES = select(Received.id).where(
     Received.fingerprint == bindparam("fingerprint"), Received.id != bindparam("letter")
 )
-
-
-@dataclass(slots=True)
-class Case:
-    """A letter on its way through the rules."""
-
-    office: Office
-    session: Session
-    received: Received
-    letter: OpenedLetter
-    who: Identity
-    stalled: Container[int] = ()
-    """The games in which an earlier letter or deadline waits for the computer's orders."""
-    question: Question | None = None
-    """The open one that it answers."""
-
-    def know(self, who: Identity) -> None:
-        """Notes whose letter it is, and reads it as theirs."""
-        self.who = who
-        if who.match:
-            self.letter = self.letter.written_by(who.match, who.seat)
-
-
-@dataclass(frozen=True, slots=True)
-class Fate:
-    state: State
-    note: str = ""
-    reason: Reason | None = None
-    first_game: int | None = None
-    """Of a letter that must wait: the game, if any, that has something to do before it."""
 
 
 def triage(
@@ -113,7 +83,7 @@ def _find_the_game_and_seat(case: Case) -> None:
 def _find_the_question(case: Case) -> None:
     """Finds the open question that the letter answers. Two kinds tell its game and its seat."""
     office, session, letter, who = case.office, case.session, case.letter, case.who
-    question = next(reversed(questions_answered(session, letter)), None)
+    question = next(reversed(case.questions_answered()), None)
     # An answer that brings no seat's key must at least not be a known forgery.
     if question is None or (letter.tag is None and letter.message.verdict is Verdict.FAIL):
         return
@@ -141,7 +111,7 @@ def _ignore_automatic_mail(case: Case) -> Fate | None:
     letter, who = case.letter, case.who
     if not (letter.message.automatic or letter.looks_automatic):
         return None
-    if letter.looks_automatic and has_business(case.letter, case.who):
+    if letter.looks_automatic and has_business(case):
         case.who = replace(who, proved=who.proved and who.has_key)
         return None
     note = f"automatic: {letter.looks_automatic or letter.message.sign}"
@@ -153,26 +123,6 @@ def _ignore_automatic_mail(case: Case) -> Fate | None:
 
 def _ignore_an_unusable_sender(case: Case) -> Fate | None:
     return None if case.letter.sender or case.who.has_key else Fate(State.IGNORED, "no usable sender")
-
-
-def _keep_what_a_restored_game_is_behind(case: Case) -> Fate | None:
-    match = case.who.match
-    if match is None:
-        return None
-    check_letter(match, case.letter)
-    keep = must_keep(match, case.who.seat, case.letter)
-    return Fate(State.KEPT, "until the game has caught up with it") if keep else None
-
-
-def _set_aside_what_answers_a_lost_seat(case: Case) -> Fate | None:
-    if case.who.seat or not answers_a_lost_seat(case.office, case.session, case.letter):
-        return None
-    earlier = select(Received.id).where(Received.state == State.FAILED, Received.reason == Reason.LOST_SEAT)
-    if not case.session.scalar(earlier.limit(1)):
-        tell_masters_of_judge(
-            case.office, case.session, "master/notices.lost_seat", number=case.letter.number
-        )
-    return Fate(State.FAILED, "it is for a game or a seat that the database does not hold", Reason.LOST_SEAT)
 
 
 def _ignore_a_copy(case: Case) -> Fate | None:
@@ -187,21 +137,6 @@ def _ignore_a_copy(case: Case) -> Fate | None:
             each.state, each.note, each.seat_id = State.IGNORED, "a later copy was proved", None
             case.session.execute(delete(Question).where(Question.letter_id == each.id))
     return None
-
-
-def _create_a_game(case: Case) -> Fate | None:
-    """Takes a master's CREATE that is in no game's thread, or first asks whether it is theirs."""
-    office, letter = case.office, case.letter
-    if (
-        case.question
-        or case.who.has_key
-        or not (office.is_master(letter.sender) and letter.content.first(Verb.CREATE))
-    ):
-        return None
-    if not case.who.proved:
-        return Fate(State.REFUSED, new_game.ask(office, case.session, letter))
-    new_game.create_games(office, case.session, letter, letter)
-    return Fate(State.HANDLED, "a CREATE")
 
 
 def _wait_for_what_fell_due_before(case: Case) -> Fate | None:
@@ -240,72 +175,44 @@ def _let_earlier_letters_go_before_process(case: Case) -> Fate | None:
     return Fate(State.WAITING, first_game=match.game.id) if waiting else None
 
 
-def _stop_answering_a_robot(case: Case) -> Fate | None:
-    who = case.who
-    if not (who.proved and (who.seat or who.games)) or has_business(case.letter, case.who):
-        return None
-    is_robot = stop_if_robot(case.office, case.session, case.letter, who)
-    case.received.idle_text = idle_text(case.letter)
-    if is_robot and who.seat:
-        case.received.seat_id = who.seat.id
-    return (
-        Fate(State.IGNORED, "not answered, since its sender seems to be a robot", Reason.ROBOT)
-        if is_robot
-        else None
-    )
-
-
 def _take_an_answer(handlers: Mapping[str, Handler], case: Case) -> Fate | None:
     """Gives the letter to its question's handler, if it is one of these, and obeys what it releases."""
-    question, match = case.question, case.who.match
+    question = case.question
     if question is None or question.kind not in handlers:
         return None
-    seat = case.session.get_one(Seat, question.seat_id) if question.seat_id else case.who.seat
-    if seat and question.seat_id and (match is None or match.game.id != seat.game_id):
-        return None
-    note = f"answers about letter {question.letter_id}" if question.letter_id else "answers a question"
-    answered = Answered(case.office, case.session, question, case.letter, match, seat)
-    for each in handlers[question.kind](answered):
-        obey(*answered.table, each.letter, confirmed=each.confirmed, kept_address=each.kept_address)
-    return Fate(State.HANDLED, note)
+    if question.seat_id:
+        case.who = replace(case.who, seat=case.session.get_one(Seat, question.seat_id))
+    for each in handlers[question.kind](case, question):
+        obey(*case.table, each.letter, confirmed=each.confirmed, kept_address=each.kept_address)
+    return Fate(State.HANDLED, "answers a question")
 
 
 def _ask_about_a_letter_that_a_rival_got(case: Case) -> Fate | None:
-    match, seat = case.who.match, case.who.seat
-    if not (match and seat and case.who.proved and negotiation.is_possible(match, seat, case.letter)):
-        return None
-    return Fate(State.HELD, negotiation.ask(match, seat, case.received, case.letter))
+    return negotiation.ask(*case.table, case.received, case.letter) if case.is_seats else None
 
 
 def _obey_a_seat_that_is_proved(case: Case) -> Fate | None:
-    match, seat = case.who.match, case.who.seat
-    if not (match and seat and case.who.proved):
+    if not case.is_seats:
         return None
+    match, seat = case.table
     case.received.seat_id = seat.id
     obey(match, seat, case.letter)
     return Fate(State.HANDLED, seat.power or seat.role)
 
 
 def _hold_a_letter_in_a_seats_name(case: Case) -> Fate | None:
-    match, seat = case.who.match, case.who.seat
-    if not (match and seat):
+    if case.who.seat is None:
         return None
     message = case.letter.message
-    if not (
-        has_business(case.letter, case.who) or message.unread or message.refusal or case.letter.content.reply
-    ):
+    if not (has_business(case) or message.unread or message.refusal or case.letter.content.reply):
         # Mere talk must not be taken for the seat's orders, for which a deadline would wait.
         case.received.idle_text = idle_text(case.letter)
-    return Fate(State.HELD, held_letter.ask(match, seat, case.received, case.letter))
+    return held_letter.ask(case)
 
 
 def _ignore_spam(case: Case) -> Fate | None:
     is_spam = case.received.junk and not case.who.games and not case.letter.content.commands
     return Fate(State.IGNORED, "spam", Reason.SPAM) if is_spam else None
-
-
-def _answer_a_stranger(case: Case) -> Fate:
-    return Fate(*answer_stranger(case.office, case.session, case.received, case.letter, case.who))
 
 
 RULES: tuple[Callable[[Case], Fate | None], ...] = (
@@ -315,22 +222,22 @@ RULES: tuple[Callable[[Case], Fate | None], ...] = (
     _wait_behind_what_needs_the_computer,
     _ignore_automatic_mail,
     _ignore_an_unusable_sender,
-    _keep_what_a_restored_game_is_behind,
+    keep_if_game_is_behind,
     _ignore_a_copy,
     _find_the_question,
-    _create_a_game,
+    new_game.create_or_ask,
     _wait_for_what_fell_due_before,
     partial(_take_an_answer, BEFORE_THE_SEAT),
     _wait_past_the_hourly_limit,
     _let_earlier_letters_go_before_process,
-    _stop_answering_a_robot,
+    stop_if_robot,
     _ask_about_a_letter_that_a_rival_got,
     partial(_take_an_answer, ABOUT_A_HELD_LETTER),
     _obey_a_seat_that_is_proved,
     _hold_a_letter_in_a_seats_name,
-    _set_aside_what_answers_a_lost_seat,
+    set_aside_if_seat_is_lost,
     _ignore_spam,
-    _answer_a_stranger,
+    answer_stranger,
 )
 
 

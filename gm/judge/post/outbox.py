@@ -91,14 +91,6 @@ def post_to(
     return mail
 
 
-def answer_sender(
-    office: Office, session: Session, letter: OpenedLetter, phrase: str, /, **variables: object
-) -> Posted:
-    """Queues a phrase as the reply to a letter's own address, with no key."""
-    written = office.templates.say(phrase, **variables)
-    return post_to(office, session, letter.sender, written, Extras.answering(letter))
-
-
 def notify(
     match: Match, seats: Iterable[Seat], phrase: str, extras: Extras = PLAIN, /, **variables: object
 ) -> None:

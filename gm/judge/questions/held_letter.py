@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
+from gm.judge.case import SHOWN, Case, Fate, Release
 from gm.judge.match import Match
 from gm.judge.play.after_change import settle
 from gm.judge.play.excuses import is_asked_late, time_to_answer
 from gm.judge.post.intended_phase import asks_anything
 from gm.judge.post.opened_letter import OpenedLetter
-from gm.judge.post.outbox import Extras, answer_sender, post
+from gm.judge.post.outbox import Extras, post
 from gm.judge.post.rations import NOT_ASKED, restore_ration, take_ration
-from gm.judge.questions.answered import SHOWN, Answered, Release
 from gm.letters.answers import NO, YES, Strictness
 from gm.mail.mime.addresses import same_mailbox
 from gm.mail.sender_proof import Verdict
@@ -21,20 +21,21 @@ from gm.store.questions import Asks, Question
 from gm.store.seats import Alias, Role, Seat
 
 
-def ask(match: Match, seat: Seat | None, received: Received, letter: OpenedLetter) -> str:
-    """Asks a seat whether a letter is its own, if the day's ration allows, and returns a note for the inbox.
+def ask(case: Case) -> Fate | None:
+    """Holds a letter, and asks its seat whether it is its own if the day's ration allows.
 
     With no seat, the letter is a request to enter the game, and its From address is asked.
     """
-    office, session, address = match.office, match.session, seat.address if seat else letter.sender
-    received.seat_id = seat.id if seat else None
+    match, seat, letter = case.who.match, case.who.seat, case.letter
+    if match is None:
+        return None
+    address, case.received.seat_id = (seat.address, seat.id) if seat else (letter.sender, None)
     # Talk has a ration of its own, so that it cannot keep us from asking about orders.
-    ration = f"{address} talk" if received.idle_text else address
-    is_asked = take_ration(office, session, ration, seated=seat is not None)
-    by_key = seat is not None and letter.tag is not None and letter.tag.key == seat.key
+    ration = f"{address} talk" if case.received.idle_text else address
+    is_asked = take_ration(case.office, case.session, ration, seated=seat is not None)
     if is_asked:
         asked = seat or match.ensure_seat(address, Role.APPLICANT)
-        text, token = letter.content.shown if seat else "", hold(match, asked, received, Asks.WAS_IT_YOU)
+        text, token = letter.content.shown if seat else "", hold(match, asked, case.received, Asks.WAS_IT_YOU)
         post(
             match,
             asked,
@@ -44,19 +45,14 @@ def ask(match: Match, seat: Seat | None, received: Received, letter: OpenedLette
             text=text[:SHOWN],
             cut=len(text) > SHOWN,
             seated=seat is not None,
-            by_key=by_key,
+            by_key=case.who.has_key,
             wait=_wait_given(match, asked, letter),
         )
     may_be_real = letter.sender and letter.message.verdict is not Verdict.FAIL and not letter.looks_automatic
     # Someone else who wrote with the seat's key learns only that its owner has been asked.
-    if (
-        by_key
-        and letter.sender != address
-        and may_be_real
-        and take_ration(office, session, letter.sender, seated=False)
-    ):
-        answer_sender(office, session, letter, "notices/letters.other_address", asked=is_asked)
-    return "not proved, so its seat was asked" if is_asked else NOT_ASKED
+    if case.who.has_key and letter.sender != address and may_be_real and case.may_answer(seated=False):
+        case.reply_with("notices/letters.other_address", asked=is_asked)
+    return Fate(State.HELD, "not proved, so its seat was asked" if is_asked else NOT_ASKED)
 
 
 def hold(match: Match, seat: Seat, received: Received, kind: Asks) -> str:
@@ -66,21 +62,21 @@ def hold(match: Match, seat: Seat, received: Received, kind: Asks) -> str:
     return token
 
 
-def take_answer(answered: Answered) -> Iterator[Release]:
+def take_answer(case: Case, question: Question) -> Iterator[Release]:
     """Lets a held letter through, discards it or asks again, as the reply says. Its own part follows."""
-    is_own = answered.question.kind == Asks.WAS_IT_FOR_ME
-    (match, seat), reply = answered.table, answered.reply
+    is_own = question.kind == Asks.WAS_IT_FOR_ME
+    (match, seat), reply = case.table, case.letter
     restore_ration(match.session, seat.address)
-    held, letter = answered.letter_of(answered.question)
+    held, letter = case.letter_of(question)
     answer, extras = reply.content.answer, Extras.answering(reply)
     has_more = seat.takes_part and asks_anything(match, seat.plays, reply)
     elsewhere = None if is_own or same_mailbox(letter.sender, seat.address) else letter.sender
     needs_yes = has_more or is_own or elsewhere is not None
     said = answer.yes_or_no(Strictness.YES if needs_yes else Strictness.ANY_WORD)
     if said is None:
-        post(match, seat, "notices/letters.still_held", replace(extras, confirms=answered.question.token))
+        post(match, seat, "notices/letters.still_held", replace(extras, confirms=question.token))
     else:
-        answered.close()
+        case.session.delete(question)
         if match.under_way:
             match.round.note_answer(reply.arrived)
     if said == NO:

@@ -3,24 +3,24 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from gm.judge.case import Case, Release
 from gm.judge.match import JUDGE
 from gm.judge.post.game_card import card_of
 from gm.judge.post.intended_phase import asks_anything
-from gm.judge.post.outbox import Extras, answer_sender, post
-from gm.judge.questions.answered import Answered, Release
+from gm.judge.post.outbox import Extras, post
 from gm.letters.answers import YES, Strictness
+from gm.store.questions import Question
 from gm.store.seats import AddressMove
 
 
-def take_answer(answered: Answered) -> Iterator[Release]:
+def take_answer(case: Case, question: Question) -> Iterator[Release]:
     """Moves the seat if the reply agrees. The old address never hears why not, or it could ask who plays."""
-    (match, seat), office, letter = answered.table, answered.office, answered.reply
-    address = answered.question.address or ""
+    (match, seat), office, letter = case.table, case.office, case.letter
+    address = question.address or ""
     reply, taken = Extras.answering(letter), match.seat_at(address) is not None
-    answered.close()
+    case.session.delete(question)
     if taken or letter.content.answer.yes_or_no(Strictness.ANY_WORD) != YES:
-        card = card_of(match, None)
-        answer_sender(office, match.session, letter, "notices/seats.not_moved", game=card, taken=taken)
+        case.reply_with("notices/seats.not_moved", game=card_of(match, None), taken=taken)
         return
     match.record(JUDGE, f"moved {seat.power or seat.role} from {seat.address} to {address}")
     post(match, seat, "notices/seats.moved", address=address)

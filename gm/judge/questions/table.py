@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
+from gm.judge.case import Case, Release
 from gm.judge.commands.request import Request
 from gm.judge.questions import (
     held_letter,
@@ -11,11 +12,10 @@ from gm.judge.questions import (
     to_the_gm,
     which_game,
 )
-from gm.judge.questions.answered import Answered, Release
 from gm.letters.answers import Answer
 from gm.store.questions import Asks, Question
 
-Handler = Callable[[Answered], Iterable[Release]]
+Handler = Callable[[Case, Question], Iterable[Release]]
 
 # The answer to these shows who wrote, or for which game, so it is taken before that is asked.
 BEFORE_THE_SEAT: Mapping[str, Handler] = {
