@@ -20,8 +20,11 @@ _TOPIC = "Database"
 def examine_database(location: DatabaseLocation) -> Iterator[Finding]:
     """Yields whether the database is there and sound, and whether it can be backed up."""
     if not location.file and find_spec("psycopg") is None:
-        # The check of the files reports the missing driver.
+        advice = 'in the folder that you installed from, run: pip install ".[postgres]"'
+        yield Finding(Grade.FAULT, _TOPIC, "the driver for PostgreSQL is not installed", advice)
         return
+    if location.file and not (folder := location.file.parent).is_dir():
+        yield Finding(Grade.FAULT, _TOPIC, f"there is no folder {folder}", "make it, or change database.url")
     try:
         with closing(Database(location)) as database:
             check_not_vanished(database)

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from datetime import datetime, timedelta
-from importlib.util import find_spec
 from pathlib import Path
 
 from imapclient import IMAPClient
@@ -72,15 +71,6 @@ def _check_files(config: Config, path: Path) -> Iterator[Finding]:
     if secret and os.name == "posix" and path.stat().st_mode & 0o044:
         yield Finding(
             Grade.NOTE, "File", f"{path} holds a password, and others can read it", f"run: chmod 600 {path}"
-        )
-    url = config.database.url
-    if not url.startswith("sqlite"):
-        if find_spec("psycopg") is None:
-            advice = 'in the folder that you installed from, run: pip install ".[postgres]"'
-            yield Finding(Grade.FAULT, "Database", "the driver for PostgreSQL is not installed", advice)
-    elif not (folder := Path(url.removeprefix("sqlite:///")).parent).is_dir():
-        yield Finding(
-            Grade.FAULT, "Database", f"there is no folder {folder}", "make it, or change database.url"
         )
 
 
