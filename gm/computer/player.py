@@ -10,7 +10,7 @@ from gm.computer.rivals.habits import study
 from gm.computer.search import choose_moves
 from gm.rules.orders import Build, Disband, Order, Remove, Retreat
 from gm.rules.phase import Phase, Stage
-from gm.rules.units import Kind, Unit, province_of
+from gm.rules.units import province_of
 from gm.views.memory import seemingly_closed
 from gm.views.view import Report, View
 
@@ -95,14 +95,7 @@ def _adjustments(view: View, belief: Belief, random: Random) -> list[Order]:
     orders: list[Order] = []
     sites, built = [site for site in view.build_sites if site not in belief.units], belief
     for _ in range(min(balance + hoped_for, len(sites))):
-        options = [
-            Unit(power, kind, place)
-            for site in sites
-            for kind in Kind
-            for place in (site, *board.coasts.get(site, ()))
-            if board.can_stand(kind, place)
-        ]
-        unit = best_addition(built, options, random)
+        unit = best_addition(built, board.possible_units(power, *sites), random)
         orders.append(Build(unit))
         sites.remove(unit.province)
         built = built.with_units([unit])

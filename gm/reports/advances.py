@@ -1,9 +1,8 @@
 """Finds plain, sensible moves for examples: towards the nearest centres that a power does not own."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cache
+from collections.abc import Collection, Iterable
 
-from gm.rules.board import Board
+from gm.rules.distances import moves_needed, steps_from
 from gm.rules.orders import Hold, Move
 from gm.rules.units import Place, Province, Unit, province_of
 from gm.views.view import View
@@ -32,8 +31,8 @@ def advances(view: View, units: Iterable[Unit], avoid: Collection[Province] = ()
 
     def choice(unit: Unit, place: Place) -> tuple[float, Unit, Place, Province]:
         """Returns the cheapest goal for a unit that goes to a place, with its cost first."""
-        at, marches = province_of(place), _marches(board, unit.at(place))
-        steps = _distances(board, at)
+        at, marches = province_of(place), moves_needed(board, unit.at(place))
+        steps = steps_from(board, at)
         convoy = _CONVOY if board.neighbours[at] & board.seas & taken else _CONVOY_WITHOUT_FLEET
         cost, goal = min(
             (marches.get(goal, steps.get(goal, len(steps)) + convoy) + prices[goal], goal) for goal in wanted
@@ -51,29 +50,3 @@ def advances(view: View, units: Iterable[Unit], avoid: Collection[Province] = ()
         prices[goal] += _SHARED_GOAL
         taken = taken - {unit.province} | {province_of(place)}
     return [*orders, *map(Hold, left)]
-
-
-def steps_between(board: Board, start: Province, end: Province) -> int:
-    """Counts the steps from one province to another, over land and sea alike."""
-    return _distances(board, start).get(end, len(board.names))
-
-
-@cache
-def _distances(board: Board, start: Province) -> Mapping[Province, int]:
-    return _steps_from(start, board.neighbours.__getitem__)
-
-
-@cache
-def _marches(board: Board, unit: Unit) -> Mapping[Province, int]:
-    """Returns how many moves the unit needs to each province that it can reach by itself."""
-    found = _steps_from(unit.place, lambda at: board.steps(unit.at(at)))
-    return {province_of(place): moves for place, moves in reversed(found.items())}
-
-
-def _steps_from(start: Place, onward: Callable[[Place], Iterable[Place]]) -> dict[Place, int]:
-    found, edge = {start: 0}, [start]
-    for at in edge:
-        for place in set(onward(at)) - found.keys():
-            found[place] = found[at] + 1
-            edge.append(place)
-    return found

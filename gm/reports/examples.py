@@ -9,11 +9,12 @@ from dataclasses import dataclass, field
 from gm.game.filing import adjustments_missing
 from gm.notation.conditions import Branch, Condition, Conditional, Entry, Survives, UnitIn
 from gm.notation.writing import name_place, write_entries, write_order
-from gm.reports.advances import advances, steps_between
+from gm.reports.advances import advances
 from gm.rules.board import Board
+from gm.rules.distances import steps_from
 from gm.rules.orders import Build, Disband, Hold, Move, Order, Remove, Retreat, Support
 from gm.rules.phase import Stage, Step
-from gm.rules.units import Kind, Province, Unit, province_of
+from gm.rules.units import Province, Unit, province_of
 from gm.views.view import View
 
 _MOST_MOVES = 4
@@ -174,25 +175,22 @@ def _winter_after_warning(view: View, province: Province) -> list[Entry]:
     """Returns a build near an enemy that comes, or a removal far from it, and another if none does."""
     due, condition = adjustments_missing({}, view), UnitIn(province, enemy=True)
     choices: Sequence[Build | Remove] = _builds(view, view.warnings) if due > 0 else _removals(view)
-    ranked = sorted(choices, key=lambda each: steps_between(view.board, each.unit.province, province) * due)
+    ranked = sorted(choices, key=lambda each: _steps(view, each.unit, province) * due)
     return _either(condition, ranked[:1], ranked[-1:]) if due else []
 
 
 def _nearest(view: View, units: Iterable[Unit], province: Province) -> Unit:
-    return min(units, key=lambda unit: steps_between(view.board, unit.province, province))
+    return min(units, key=lambda unit: _steps(view, unit, province))
+
+
+def _steps(view: View, unit: Unit, to: Province) -> int:
+    return steps_from(view.board, unit.province).get(to, len(view.board.names))
 
 
 def _builds(view: View, but: Collection[Province]) -> list[Build]:
     """Returns the possible builds outside `but`, first those of the kind that began the game there."""
     board, power = view.board, view.power or ""
-    units = [
-        Unit(power, kind, place)
-        for site in view.build_sites
-        if site not in but
-        for kind in Kind
-        for place in (site, *board.coasts.get(site, ()))
-        if board.can_stand(kind, place)
-    ]
+    units = board.possible_units(power, *(site for site in view.build_sites if site not in but))
     return [Build(unit) for unit in sorted(units, key=lambda unit: unit not in board.opening)]
 
 

@@ -63,6 +63,11 @@ class Board:
     def can_stand(self, kind: Kind, place: Place) -> bool:
         return place in self.moves[kind]
 
+    def possible_units(self, power: Power, *provinces: Province) -> list[Unit]:
+        """Returns every unit that could stand in each province: an army, and a fleet on each coast."""
+        places = (place for at in provinces for place in (at, *self.coasts.get(at, ())))
+        return [Unit(power, kind, at) for at in places for kind in self.moves if at in self.moves[kind]]
+
     def landings(self, unit: Unit, province: Province) -> tuple[Place, ...]:
         """Returns where in a province the unit can arrive in one step: nowhere, one place, or two coasts."""
         return self.moves[unit.kind][unit.place].get(province, ())

@@ -1,10 +1,11 @@
 """Chooses which units are removed when their owner does not."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 
 from gm.rules.board import Board
-from gm.rules.units import Kind, Power, Province, Unit, province_of
+from gm.rules.distances import moves_needed, steps_from
+from gm.rules.units import Kind, Power, Province, Unit
 
 
 class RemovalDistance(StrEnum):
@@ -25,25 +26,12 @@ def farthest_first(
     """
 
     def rank(unit: Unit) -> tuple[int, bool, str]:
-        if rule is RemovalDistance.HOME:
-            distance = _distance(board, unit, board.homes[unit.power], by_fleet=unit.kind is Kind.FLEET)
-        else:
-            owned = {center for center, owner in centers.items() if owner == unit.power}
-            distance = _distance(board, unit, owned, by_fleet=False)
+        from_home = rule is RemovalDistance.HOME
+        owned = (center for center, owner in centers.items() if owner == unit.power)
+        goals = board.homes[unit.power] if from_home else owned
+        by_fleet = from_home and unit.kind is Kind.FLEET
+        steps = moves_needed(board, unit) if by_fleet else steps_from(board, unit.province)
+        distance = min((steps[goal] for goal in goals if goal in steps), default=len(board.names))
         return -distance, unit.kind is Kind.ARMY, board.names[unit.province].casefold()
 
     return sorted(units, key=rank)
-
-
-def _distance(board: Board, unit: Unit, goals: Set[Province], by_fleet: bool) -> int:
-    frontier = {unit.place if by_fleet else unit.province}
-    seen: set[str] = set()
-    steps = 0
-    while frontier:
-        if any(province_of(place) in goals for place in frontier):
-            return steps
-        seen |= frontier
-        onward = (board.steps(unit.at(at)) if by_fleet else board.neighbours[at] for at in frontier)
-        frontier = {place for places in onward for place in places} - seen
-        steps += 1
-    return len(board.names)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from gm.notation.grammar.syntax import Draft, Mention, Name, OrderVerb
-from gm.notation.resolve.known_units import on_coast_named, possible_units
+from gm.notation.resolve.known_units import on_coast_named
 from gm.rules.legality import open_retreats
 from gm.rules.phase import Stage
 from gm.rules.position import Dislodgement, Position
@@ -111,7 +111,7 @@ def _unit_meant(view: View, power: Power, mention: Mention, to: Name | None) -> 
     units = [
         unit
         for province in name.provinces
-        for unit in possible_units(view.board, power, province)
+        for unit in view.board.possible_units(power, province)
         if mention.kind in (None, unit.kind)
     ]
     goal = set(to.provinces if to else ())

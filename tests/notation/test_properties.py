@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from gm.notation.conditions import every_order
 from gm.notation.names import read_phase, read_place, read_powers
 from gm.notation.reader import OrderText, read_orders
-from gm.notation.resolve.known_units import possible_units
 from gm.notation.result import Reading
 from gm.notation.writing import write_entries, write_order
 from gm.reports.problems import explain
@@ -83,7 +82,7 @@ def test_retreats_and_adjustments_read_back_as_themselves():
         *(
             (Build(new), building)
             for at in building.build_sites
-            for new in possible_units(BOARD, "Russia", at)
+            for new in BOARD.possible_units("Russia", at)
         ),
         *((Remove(each), removing) for each in removing.own_units),
         (Waive("Russia"), building),

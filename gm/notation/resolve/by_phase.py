@@ -21,7 +21,6 @@ from gm.notation.resolve.known_units import (
     known_now,
     on_coast_named,
     place_in,
-    possible_units,
 )
 from gm.notation.result import Fault, Problem
 from gm.rules.orders import Build, Disband, Misorder, Move, Order, Retreat
@@ -170,8 +169,7 @@ class PhaseResolver:
             ]
             units = [Unit(self.power, draft.unit.kind, place) for place in places]
         else:
-            units = [unit for site in sites for unit in possible_units(board, self.power, site)]
-            units = on_coast_named(units, name)
+            units = on_coast_named(board.possible_units(self.power, *sites), name)
         choice = choose_order(draft, units, known, build_candidates, line)
         if choice.problem and choice.problem.attempt is None:
             # No unit stands there yet, so there is none to misorder.

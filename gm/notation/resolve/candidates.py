@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from gm.notation.grammar.syntax import Draft, Mention, Name, OrderVerb
-from gm.notation.resolve.known_units import KnownUnits, place_in, possible_units
+from gm.notation.resolve.known_units import KnownUnits, place_in
 from gm.notation.result import Note, Remark
 from gm.rules.board import Board
 from gm.rules.legality import check_build, check_convoy, check_move, check_support, landing
@@ -95,7 +95,7 @@ def _units_of_power(target: Mention, unit: Unit, known: KnownUnits) -> tuple[Pro
 def _may_be(kind: Kind, province: Province, known: KnownUnits) -> bool:
     seen = known.seen.get(province)
     return (
-        seen.kind is kind if seen else any(u.kind is kind for u in possible_units(known.board, "", province))
+        seen.kind is kind if seen else any(u.kind is kind for u in known.board.possible_units("", province))
     )
 
 
@@ -131,7 +131,7 @@ def _may_go(at: Province, to: Province, known: KnownUnits) -> bool:
     seen = known.seen.get(at)
     if seen and at not in known.expected:
         return _can_reach(seen, to, known)
-    return any(_can_reach(each, to, known) for each in possible_units(known.board, "", at))
+    return any(_can_reach(each, to, known) for each in known.board.possible_units("", at))
 
 
 def _can_reach(unit: Unit, to: Province, known: KnownUnits) -> bool:

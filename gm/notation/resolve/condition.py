@@ -6,7 +6,6 @@ from typing import TypeGuard
 from gm.notation.conditions import And, Condition, Not, Or, Owns, Survives, UnitIn, facts_in
 from gm.notation.grammar.syntax import Claim, Connective, Mention, SimpleTest, Test
 from gm.notation.resolve.by_phase import PhaseResolver
-from gm.notation.resolve.known_units import possible_units
 from gm.notation.result import Fault, Problem
 from gm.rules.orders import Order, Retreat
 from gm.rules.phase import Phase, Stage
@@ -59,7 +58,7 @@ class ConditionResolver:
             return card is not None and card.annihilated
         if not isinstance(fact, UnitIn):
             return False
-        if all(fact.kind not in (None, each.kind) for each in possible_units(view.board, "", fact.province)):
+        if all(fact.kind not in (None, each.kind) for each in view.board.possible_units("", fact.province)):
             return True
         if not (self._is_own_unit(fact) and self.phase == self.phase_resolver.after_retreats):
             return False

@@ -57,17 +57,8 @@ class KnownUnits(NamedTuple):
 
     def _possible_in(self, province: Province, name: Name) -> list[Unit]:
         likely = self.own.get(province)
-        units = possible_units(self.board, self.power, province)
+        units = self.board.possible_units(self.power, province)
         return sorted(on_coast_named(units, name), key=lambda unit: unit != likely)
-
-
-def possible_units(board: Board, power: Power, province: Province) -> list[Unit]:
-    """Returns every unit that could stand in the province: an army, and a fleet on each coast."""
-    places = [
-        (Kind.ARMY, province),
-        *((Kind.FLEET, place) for place in board.coasts.get(province, (province,))),
-    ]
-    return [Unit(power, kind, place) for kind, place in places if board.can_stand(kind, place)]
 
 
 def on_coast_named(units: list[Unit], name: Name | None) -> list[Unit]:

@@ -9,7 +9,7 @@ from gm.letters.everyday.plain_words import plain_words
 from gm.letters.verbs import Command
 from gm.notation.writing import write_order
 from gm.reports.news import scene_of
-from gm.reports.places import can_sail, own_units, place_news, unit_at, unit_news
+from gm.reports.places import PlaceNews, UnitNews, can_sail, own_units, unit_at
 from gm.reports.rulings import describe
 from gm.reports.situation import Situation
 from gm.rules.legality import check_build, landing
@@ -24,9 +24,7 @@ from gm.views.view import Report
 def show_moves(request: Request, command: Command) -> None:
     """Answers MOVES: all of the reader's units, or all about one place."""
     for at in _places_named(request, command):
-        request.say(
-            "answers/board.place", place=place_news(request.view, at), parts=("name", "unit", "reach")
-        )
+        describe_place(request, at, "name", "unit", "reach")
     if not command.argument:
         list_moves(request)
 
@@ -40,21 +38,17 @@ def list_moves(request: Request, kind: Kind | None = None) -> None:
     """Says where each of the reader's units can go, or each of one kind."""
     view = request.view
     units = [each for each in own_units(view) if each.kind is kind] or own_units(view)
-    request.say("answers/board.moves", units=[unit_news(view, each) for each in units], me=Situation(view))
+    request.say("answers/board.moves", units=[UnitNews(view, each) for each in units], me=Situation(view))
 
 
 def describe_place(request: Request, at: Province, *parts: str) -> None:
     """Says what a place is. `parts` are any of name (with its borders), unit (with its moves) and reach."""
-    request.say("answers/board.place", place=place_news(request.view, at), parts=parts)
+    request.say("answers/board.place", place=PlaceNews(request.view, at), parts=parts)
 
 
 def say_if_adjacent(request: Request, one: Province, other: Province) -> None:
     board = request.match.board
-    by = [
-        kind
-        for kind in Kind
-        if any(other in board.moves[kind].get(each, ()) for each in _places(request, one))
-    ]
+    by = sorted({unit.kind for unit in board.possible_units("", one) if board.landings(unit, other)})
     request.say("answers/board.adjacent", one=board.names[one], other=board.names[other], by=by)
     describe_place(request, one, "name")
 
@@ -170,7 +164,7 @@ def _touched(order: Order) -> set[Province | None]:
 
 def _say_whether(request: Request, unit: Unit, to: Province) -> None:
     view = request.view
-    step, news = landing(view.board, unit, to), unit_news(view, unit)
+    step, news = landing(view.board, unit, to), UnitNews(view, unit)
     cause = step if isinstance(step, Cause) and step is not Cause.COAST_NEEDED else None
     if news.retreats and not any(each.startswith(view.board.names[to]) for each in news.steps):
         cause = cause or Cause.CLOSED
@@ -183,10 +177,6 @@ def _say_whether(request: Request, unit: Unit, to: Province) -> None:
         overseas=unit.kind is Kind.ARMY and has_route(view.board, unit.province, to, lambda _: True),
         order=write_order(Retreat(unit, to if isinstance(step, Cause) else step), view.board),
     )
-
-
-def _places(request: Request, at: Province) -> tuple[str, ...]:
-    return (at, *request.match.board.coasts.get(at, ()))
 
 
 def _places_named(request: Request, command: Command) -> list[Province]:
