@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gm.notation.writing import write_order, write_place, write_unit
+from gm.notation.writing import write_order, write_unit
 from gm.reports.map.scene import Scene
 from gm.reports.rulings import RulingLine, describe
 from gm.reports.situation import Sighting, names, sighting, sightings
 from gm.reports.templating import Templates
 from gm.rules.orders import Order, Waive, power_of
 from gm.rules.phase import Stage
-from gm.rules.units import Power, Unit
-from gm.views.difference import difference
-from gm.views.view import EditReport, Report
+from gm.rules.units import Power
+from gm.views.view import Report
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,31 +119,3 @@ def scene_of(reports: Sequence[Report]) -> Scene:
         tuple(ruling for report in reports for ruling in report.rulings),
         tuple(province for report in reports for province in report.standoffs),
     )
-
-
-def edit_lines(templates: Templates, report: EditReport) -> list[str]:
-    """Says what an edit changed in one reader's View, in a sentence for each change."""
-    before, after, found = report.before, report.after, difference(report)
-    board = after.board
-
-    def named(unit: Unit) -> tuple[str, str]:
-        return board.adjectives[unit.power], write_unit(unit, board)
-
-    def is_sighting(unit: Unit) -> bool:
-        return after.blind and unit.power != after.power
-
-    edit = {
-        "moved": [(*named(old), write_place(new.place, board)) for old, new in found.moved],
-        "removed": [(*named(unit), is_sighting(unit)) for unit in found.removed],
-        "added": [(*named(unit), is_sighting(unit)) for unit in found.added],
-        "settled": [named(unit) for unit in found.settled],
-        "retreats": [
-            (*named(each.unit), each.options and [write_place(to, board) for to in each.options])
-            for each in found.retreats
-        ],
-        "centers": [(board.names[at], after.centers.get(at), before.centers.get(at)) for at in found.centers],
-        "warnings": [(board.names[at], at in after.warnings) for at in found.warnings],
-        "postcards": [(write_order(card.order, board), holds) for card, holds in found.postcards],
-        "fates": found.fates,
-    }
-    return list(filter(None, templates.render("parts/edit.txt", edit=edit).splitlines()))

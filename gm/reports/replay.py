@@ -7,12 +7,12 @@ from dataclasses import asdict, dataclass, field
 
 from gm.notation.writing import write_order, write_unit
 from gm.reports.chart import chart
+from gm.reports.edits import edit_lines
 from gm.reports.map.drawing.power_colors import choose_colors
 from gm.reports.map.drawing.style import ink_on
 from gm.reports.map.geometry import load_geometry
 from gm.reports.map.scene import Scene
 from gm.reports.map.svg import SvgMap, SvgMaps
-from gm.reports.news import edit_lines
 from gm.reports.rulings import RulingLine, describe
 from gm.reports.templating import Templates
 from gm.rules.orders import Order, power_of

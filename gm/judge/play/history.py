@@ -14,7 +14,8 @@ from gm.judge.match import COMPUTER, Match
 from gm.judge.play.computer_orders import ever_computers
 from gm.judge.play.imported import pending_import_round
 from gm.judge.play.welcome import roster
-from gm.reports.news import edit_lines, news_of
+from gm.reports.edits import edit_lines
+from gm.reports.news import news_of
 from gm.reports.replay import EndStatement, Perspective, PublicPress, Replay
 from gm.reports.templating import Templates
 from gm.rules.orders import Disband, Order, Retreat

@@ -17,8 +17,8 @@ from gm.letters.verbs import Command
 from gm.notation.samples import samples_of
 from gm.notation.writing import write_order
 from gm.positions.editing import BadEdit, make_edit, split_edits
+from gm.reports.edits import edit_lines
 from gm.reports.map.scene import Scene
-from gm.reports.news import edit_lines
 from gm.reports.situation import sources_of
 from gm.rules.phase import Stage, Step
 from gm.rules.units import Power
