@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
 from typing import Any, TypeAlias, TypeVar
 
 from gm.board_folder import NO_FOLDER, BoardFolder
@@ -14,8 +13,7 @@ from gm.rules.phase import Phase
 from gm.rules.position import Position
 from gm.rules.units import Power
 from gm.scenario.playing import Played, play
-from gm.scenario.scenario import Scenario, ScenarioStep, check_sequence
-from gm.scenario.wording import Wording
+from gm.scenario.scenario import Scenario, ScenarioStep, check_sequence, within
 
 T = TypeVar("T")
 Answerer: TypeAlias = Callable[[Mapping[str, object]], dict[str, Any]]
@@ -24,11 +22,10 @@ _TYPES: Mapping[type, str] = {dict: "an object", list: "a list", str: "a string"
 
 def adjudicator(reports: bool, boards: BoardFolder = NO_FOLDER) -> Answerer:
     """Returns the function that plays one scenario and gives its results."""
-    wording = Wording()
 
     def results(data: Mapping[str, object]) -> dict[str, Any]:
         scenario = read_scenario(data, boards)
-        return {"steps": [_result(scenario, each, wording, reports) for each in play(scenario)]}
+        return {"steps": [_result(scenario, each, reports) for each in play(scenario)]}
 
     return results
 
@@ -51,7 +48,7 @@ def answer_each(text: str, answer: Answerer) -> Iterator[dict[str, Any]]:
 def read_scenario(data: Mapping[str, object], boards: BoardFolder = NO_FOLDER) -> Scenario:
     """Reads one scenario. Raises ValueError, naming the key."""
     given = _typed(data, "options", dict, {})
-    with _within("options"):
+    with within("options"):
         options = read_options(pin_board(given, boards.find))
     builder = Builder(options.load_board())
     start = _phase(data)
@@ -60,12 +57,12 @@ def read_scenario(data: Mapping[str, object], boards: BoardFolder = NO_FOLDER) -
             builder.centers = dict(builder.board.first_owners)
             continue
         for power, items in _lists(data, key, builder).items():
-            with _within(key):
+            with within(key):
                 for item in items:
                     add(power, item)
     steps: list[ScenarioStep] = []
     for number, step in enumerate(_typed(data, "steps", list), 1):
-        with _within(f"step {number}"):
+        with within(f"step {number}"):
             if not isinstance(step, dict):
                 raise ValueError("it must be an object")
             phase = _phase(step)
@@ -108,7 +105,7 @@ def _lists(
 ) -> dict[Power, list[str]]:
     lists: dict[Power, list[str]] = {}
     by_name = _typed(data, key, dict, default)
-    with _within(key):
+    with within(key):
         for name, items in by_name.items():
             if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
                 raise ValueError(f"{name} must have a list of strings")
@@ -116,26 +113,24 @@ def _lists(
     return lists
 
 
-@contextmanager
-def _within(where: str) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise ValueError(f"{where}: {error}") from None
-
-
-def _result(scenario: Scenario, played: Played, wording: Wording, reports: bool) -> dict[str, Any]:
+def _result(scenario: Scenario, played: Played, reports: bool) -> dict[str, Any]:
     read = {
         power: [str(order) for order in orders if not isinstance(order, Misorder)]
         for power, orders in played.orders.items()
     }
-    problems = {power: wording.problems(answer) for power, answer in played.answers.items()}
     result: dict[str, Any] = {
         "phase": played.phase.code,
         "read": {power: orders for power, orders in read.items() if orders},
-        "problems": {power: each for power, each in problems.items() if each},
+        "problems": {},
         **list_position(played.position),
     }
+    faulty = {power: each for power, each in played.answers.items() if each.has_problem}
+    if not faulty and not reports:
+        return result
+    # Jinja is slow to import, and a file of faultless orders needs none.
+    from gm.scenario import wording
+
+    result["problems"] = {power: wording.problems(answer) for power, answer in faulty.items()}
     if reports:
         result["receipts"] = {power: wording.receipt(answer) for power, answer in played.answers.items()}
         result["reports"] = wording.reports(scenario, played)

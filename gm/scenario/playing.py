@@ -13,12 +13,12 @@ from gm.game.take_orders import take_orders
 from gm.letters.letter import Setting
 from gm.letters.reader import read_letter
 from gm.letters.settling import settle_orders
-from gm.positions.editing import BadEdit, make_edit, split_edits
+from gm.positions.editing import make_edit, split_edits
 from gm.rules.orders import Order
 from gm.rules.phase import Phase
 from gm.rules.position import Outcome, Position
 from gm.rules.units import Power
-from gm.scenario.scenario import Scenario, ScenarioStep
+from gm.scenario.scenario import Scenario, ScenarioStep, within
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +29,10 @@ class LetterResult:
     """None when the game was over."""
     withheld: tuple[str, ...] = ()
     """Lines that looked like press, and kept the text that they mark off from being read."""
+
+    @property
+    def has_problem(self) -> bool:
+        return self.receipt is None or bool(self.withheld or self.receipt.problems)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +56,8 @@ class Played:
     outcomes: Sequence[Outcome]
     """Likewise the phases."""
     position: Position
-    edit: Edit | None = None
-    """What the step's edits did, before its phase was played."""
+    outcome: Outcome | None
+    """That of its own phase, if that was played."""
 
 
 @dataclass(slots=True)
@@ -108,16 +112,13 @@ class ScenarioGame:
             # The edits come after the retreats, so those have a deadline of their own.
             self.course = replace(self.course, combined=False)
             self.run_deadline()
-        where, position = f"edits of {step.phase.code}", self.course.position
-        if self.ending:
-            raise ValueError(f"{where}: the game is over")
-        if position.phase != step.phase:
-            raise ValueError(f"{where}: the phase has nothing to do")
-        moves = next(reversed(self.outcomes.values()), None)
-        try:
-            edit = make_edit(position, split_edits("\n".join(step.edits)), moves)
-        except BadEdit as error:
-            raise ValueError(f"{where}: {error}") from None
+        with within(f"edits of {step.phase.code}"):
+            if self.ending:
+                raise ValueError("the game is over")
+            if self.course.position.phase != step.phase:
+                raise ValueError("the phase has nothing to do")
+            moves = next(reversed(self.outcomes.values()), None)
+            edit = make_edit(self.course.position, split_edits("\n".join(step.edits)), moves)
         self.edits[step.phase], self.course = edit, with_position(self.course, edit.after)
 
     def _read(self, phase: Phase, power: Power, text: str) -> LetterResult:
@@ -154,12 +155,12 @@ def play(scenario: Scenario) -> list[Played]:
         settled = outcomes[: bisect_right(outcomes, step.phase, key=lambda each: each.before.phase)]
         deadlines, outcomes = deadlines[len(fallen) :], outcomes[len(settled) :]
         position = settled[-1].after if settled else position
-        edit = game.edits.get(step.phase)
-        position = edit.after if edit and step.phase not in game.outcomes else position
+        edit, outcome = game.edits.get(step.phase), game.outcomes.get(step.phase)
+        position = edit.after if edit and not outcome else position
         shared = fallen[-1].phases if fallen and step.phase in fallen[-1].phases else (step.phase,)
         orders: dict[Power, list[Order]] = {}
         for phase in (each.before.phase for each in settled if each.before.phase in shared):
             for power, due in game.orders[phase].items():
                 orders.setdefault(power, []).extend(due)
-        played.append(Played(step.phase, answered, orders, fallen, settled, position, edit))
+        played.append(Played(step.phase, answered, orders, fallen, settled, position, outcome))
     return played

@@ -1,6 +1,7 @@
-"""A scenario as a value, and the check on its steps that both of its written forms share."""
+"""A scenario as a value, and the checks that both of its written forms share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from gm.game.options import Options
@@ -41,3 +42,11 @@ def check_sequence(start: Phase, earlier: Sequence[ScenarioStep], phase: Phase) 
         raise ValueError(f"{phase} comes twice")
     if phase.year - last.year > _LONGEST_GAP:
         raise ValueError(f"{phase} is more than {_LONGEST_GAP} years after {last}")
+
+
+@contextmanager
+def within(where: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{where}: {error}") from None

@@ -5,7 +5,8 @@ from enum import StrEnum, auto
 
 from gm.notation.result import Problem
 from gm.rules.orders import Order
-from gm.rules.units import Power, Unit
+from gm.rules.phase import Stage
+from gm.rules.units import Power, Province, Unit
 from gm.views.view import Report, View
 
 
@@ -55,3 +56,26 @@ class Trial:
     ordered_twice: bool
     """A unit of the writer's has two orders, as when the real ones follow a forgotten END."""
     winner: Power | None
+
+    @property
+    def before(self) -> View:
+        return self.reports[0].before
+
+    @property
+    def after(self) -> View:
+        return self.reports[-1].after
+
+    @property
+    def stages(self) -> list[Stage]:
+        """Of the phases that were tried."""
+        return [each.phase.stage for each in self.reports if each.rulings or each is self.reports[0]]
+
+    @property
+    def has_failure(self) -> bool:
+        return any(each.failed for report in self.reports for each in report.rulings)
+
+    @property
+    def changed_centers(self) -> list[tuple[Province, Power | None, Power | None]]:
+        """Each with its old owner and its new. None is nobody, and in blind any other power."""
+        old, new = self.before.centers, self.after.centers
+        return [(at, old.get(at), new.get(at)) for at in sorted({*old, *new}) if old.get(at) != new.get(at)]

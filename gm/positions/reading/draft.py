@@ -44,8 +44,8 @@ def refusal(source: str, line: int | None, cause: object) -> UserError:
 
 
 @contextmanager
-def at_line(source: str, line: int) -> Iterator[None]:
-    """Turns a ValueError into a refusal that names the file and the line."""
+def at_line(source: str, line: int | None) -> Iterator[None]:
+    """Turns a ValueError into a refusal that names the file, and the line if there is one."""
     try:
         yield
     except ValueError as error:

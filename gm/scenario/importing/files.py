@@ -9,7 +9,7 @@ from gm.board_folder import NO_FOLDER, BoardFolder
 from gm.errors import UserError
 from gm.game.options import as_settings, read_options
 from gm.positions.reading.backstabbr import is_backstabbr, read_backstabbr
-from gm.positions.reading.draft import DraftPosition, Listed
+from gm.positions.reading.draft import DraftPosition, Listed, at_line
 from gm.positions.reading.items import looks_like_order
 from gm.positions.reading.lists import read_lists
 from gm.rules.board import name_in
@@ -120,12 +120,10 @@ def _read_json(text: str, source: str, settle: Settle, boards: BoardFolder) -> G
         raise UserError(f"{source}, line {error.lineno}: {cause}.") from None
     except (ValueError, RecursionError):
         raise UserError(f"{source} is not JSON.") from None
-    try:
+    with at_line(source, None):
         data = {"steps": []} | data
         own = as_settings(data["options"]) if isinstance(data.get("options"), dict) else {}
         scenario = read_scenario(data, boards)
-    except ValueError as error:
-        raise UserError(f"{source}: {error}.") from None
     settings = settle(own)
     options, board = read_options(settings), scenario.options.board
     if board != options.board:

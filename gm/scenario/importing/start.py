@@ -11,13 +11,13 @@ from gm.game.options import Options, read_options
 from gm.notation.result import Fault
 from gm.notation.writing import write_unit
 from gm.positions.listing import list_position, write_centers, write_units
-from gm.positions.reading.draft import RETREATS_CURE
+from gm.positions.reading.draft import RETREATS_CURE, at_line
 from gm.rules.phase import Phase, Stage, Step
 from gm.rules.position import Position
 from gm.scenario.importing.files import GameFile
 from gm.scenario.playing import LetterResult, ScenarioGame
 from gm.scenario.scenario import Scenario, ScenarioStep
-from gm.scenario.wording import Wording
+from gm.scenario.wording import remark
 
 # Orders that were understood, and were as illegal at the other table as here.
 _MISORDERS = (Fault.IMPOSSIBLE, Fault.SURPLUS)
@@ -53,10 +53,8 @@ def start_from(file: GameFile) -> Start:
     if rule := file.own_settings.get("removal_distance"):
         then = replace(options, removal_distance=read_options({"removal_distance": rule}).removal_distance)
     game = ScenarioGame(Scenario(then, position, file.steps), Course(position))
-    try:
+    with at_line(file.source, None):
         notes = [*file.notes, *_play(file, game)]
-    except ValueError as error:
-        raise UserError(f"{file.source}: {error}.") from None
     for step in (each for each in file.steps if each.phase in file.expected):
         if step.phase in game.outcomes:
             _check_expected(file, step, game.outcomes[step.phase].after)
@@ -77,12 +75,12 @@ def start_from(file: GameFile) -> Start:
 
 def _play(file: GameFile, game: ScenarioGame) -> Iterator[str]:
     """Plays all that the file has orders for and no more, and yields the notes."""
-    options, wording = game.scenario.options, Wording()
+    options = game.scenario.options
     for step in file.steps:
         answers = game.receive(step)
         if step.phase not in file.expected:
             for power, answer in answers.items():
-                yield from _remarks(file, step, power, answer, wording)
+                yield from _remarks(file, step, power, answer)
         elif faulty := [power for power, each in answers.items() if each.receipt and each.receipt.problems]:
             yield (
                 f"In {step.phase}, some orders of {', '.join(faulty)} were not valid. "
@@ -112,9 +110,7 @@ def _notes_on_gaps(file: GameFile, game: ScenarioGame) -> Iterator[str]:
             yield f"{power}'s orders for {phase} were not kept, since that phase is still to be played."
 
 
-def _remarks(
-    file: GameFile, step: ScenarioStep, power: str, answer: LetterResult, wording: Wording
-) -> Iterator[str]:
+def _remarks(file: GameFile, step: ScenarioStep, power: str, answer: LetterResult) -> Iterator[str]:
     """Yields the notes on a power's orders. Raises UserError for one that cannot be read for sure."""
     receipt = answer.receipt
     if receipt is None:
@@ -125,13 +121,13 @@ def _remarks(
         if problem.fault in _MISORDERS:
             yield f'{step.phase}, {power}: "{problem.line}" has an illegal order, which was not carried out.'
         else:
-            unread.append((problem.line, wording.explain(problem, receipt.view)))
+            unread.append((problem.line, remark(problem, receipt.view)))
     for typed, words in unread:
         lines = (n for n, line in file.order_lines if n >= step.line and typed in line)
         where = next((f", line {n}" for n in lines), "")
         raise UserError(f"{file.source}{where}: {step.phase}, {power}: {words}")
     for note in receipt.notes:
-        yield f"{step.phase}, {power}: {wording.explain(note, receipt.view)}"
+        yield f"{step.phase}, {power}: {remark(note, receipt.view)}"
 
 
 def _check_expected(file: GameFile, step: ScenarioStep, position: Position) -> None:

@@ -7,7 +7,7 @@ from gm.judge.commands.request import Request
 from gm.letters.parts import WhatIf
 from gm.reports.news import scene_of
 from gm.what_if.play import MOST_LINES, play_trial
-from gm.what_if.report import trial_news
+from gm.what_if.report import TrialWording
 
 
 def try_orders(request: Request, command: WhatIf) -> None:
@@ -37,7 +37,8 @@ def try_orders(request: Request, command: WhatIf) -> None:
         request.scene = replace(scene_of(trial.reports), title=request.words("answers/what_if.map_title"))
     request.say(
         "answers/what_if.result",
-        trial=trial_news(match.office.templates, trial),
+        trial=trial,
+        words=TrialWording(match.office.templates, match.board),
         open_ended=not command.is_ended and power is not None and trial.has_own_orders,
         incomplete=power is not None and not is_complete(filed, view),
         has_map=has_map,
