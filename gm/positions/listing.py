@@ -15,16 +15,12 @@ def list_position(position: Position) -> dict[str, dict[Power, list[str]]]:
     return {
         "units": list_units(position.units.values()),
         "dislodged": list_units(each.unit for each in position.dislodged),
-        "centers": list_centers(owners(position)),
+        "centers": _by_power([(power, center) for center, power in owners(position).items()]),
     }
 
 
 def list_units(units: Iterable[Unit]) -> dict[Power, list[str]]:
     return _by_power([(unit.power, str(unit)) for unit in units])
-
-
-def list_centers(centers: Mapping[Province, Power]) -> dict[Power, list[str]]:
-    return _by_power([(power, center) for center, power in centers.items()])
 
 
 def write_units(units: Iterable[Unit], board: Board) -> dict[Power, list[str]]:

@@ -7,7 +7,7 @@ from gm.game.editing import Edit
 from gm.game.options import Options, read_options, unpin_board
 from gm.notation.reader import read_orders
 from gm.notation.writing import write_order
-from gm.positions.listing import list_centers, list_position, list_units
+from gm.positions.listing import list_position
 from gm.rules.adjudicator import adjudicate
 from gm.rules.orders import Misorder, Waive, power_of
 from gm.rules.phase import Phase, Stage
@@ -60,12 +60,13 @@ def export_scenario(
                 "expect": list_position(now),
             }
         )
+    lists = list_position(start)
     return {
         "id": name,
         "options": unpin_board(settings),
         "phase": start.phase.code,
-        "units": list_units(start.units.values()),
-        "centers": list_centers(start.centers),
+        "units": lists["units"],
+        "centers": lists["centers"],
         "steps": steps,
     }
 

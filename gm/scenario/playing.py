@@ -37,7 +37,9 @@ class LetterResult:
 
 @dataclass(frozen=True, slots=True)
 class Deadline:
-    phases: tuple[Phase, ...]
+    course: Course
+    """Where the game stood before it, with the GM's `edits` made."""
+    edits: tuple[Edit, ...]
     turn: Turn
     filed: Mapping[Power, Filed]
     """What stays on file for later phases."""
@@ -81,13 +83,21 @@ class ScenarioGame:
         asked = [step.phase for step in self.scenario.steps if step.played]
         return bool(asked) and not self.ending and asked[-1] not in self.outcomes
 
+    @property
+    def open_edits(self) -> tuple[Edit, ...]:
+        """The edits of the phase that is to be played next."""
+        phase = self.course.position.phase
+        return (self.edits[phase],) if phase in self.edits else ()
+
     def run_deadline(self) -> None:
         turn = run_deadline(self.scenario.options, self.course, self.filed)
         self.filed = {
             power: {phase: entries for phase, entries in filed.items() if phase >= turn.course.position.phase}
             for power, filed in self.filed.items()
         }
-        self.deadlines.append(Deadline(self.course.phases, turn, dict(self.filed)))
+        self.deadlines.append(
+            Deadline(replace(self.course, postcards=()), self.open_edits, turn, dict(self.filed))
+        )
         self.outcomes |= {outcome.before.phase: outcome for outcome in turn.outcomes}
         self.orders |= {phase: dict(orders) for phase, orders in turn.orders.items()}
         self.course, self.ending = turn.course, turn.ending
@@ -151,16 +161,17 @@ def play(scenario: Scenario) -> list[Played]:
     played = []
     position, deadlines, outcomes = scenario.position, game.deadlines, list(game.outcomes.values())
     for step, answered in zip(scenario.steps, answers, strict=True):
-        fallen = deadlines[: bisect_right(deadlines, step.phase, key=lambda each: each.phases[-1])]
+        fallen = deadlines[: bisect_right(deadlines, step.phase, key=lambda each: each.course.phases[-1])]
         settled = outcomes[: bisect_right(outcomes, step.phase, key=lambda each: each.before.phase)]
         deadlines, outcomes = deadlines[len(fallen) :], outcomes[len(settled) :]
         position = settled[-1].after if settled else position
         edit, outcome = game.edits.get(step.phase), game.outcomes.get(step.phase)
         position = edit.after if edit and not outcome else position
-        shared = fallen[-1].phases if fallen and step.phase in fallen[-1].phases else (step.phase,)
+        due = fallen[-1].course.phases if fallen else ()
+        shared = due if step.phase in due else (step.phase,)
         orders: dict[Power, list[Order]] = {}
         for phase in (each.before.phase for each in settled if each.before.phase in shared):
-            for power, due in game.orders[phase].items():
-                orders.setdefault(power, []).extend(due)
+            for power, counted in game.orders[phase].items():
+                orders.setdefault(power, []).extend(counted)
         played.append(Played(step.phase, answered, orders, fallen, settled, position, outcome))
     return played

@@ -51,7 +51,7 @@ def _report(variant: str, played: Played, power: Power) -> str:
         )
         for each in played.deadlines
     ]
-    if played.outcome and all(played.phase != each.phases[-1] for each in played.deadlines):
+    if played.outcome and all(played.phase != each.course.phases[-1] for each in played.deadlines):
         # The phase has no mail of its own, so this is its part of the mail that it shares.
         texts.append(results_text(templates, [VARIANTS[variant].report(played.outcome, power, False)]))
     return "\n".join(texts + endings(played))

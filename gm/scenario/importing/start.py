@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from gm.errors import UserError
-from gm.game.course import Course, Turn, is_combined
+from gm.game.course import Course, is_combined
 from gm.game.editing import Edit
 from gm.game.options import Options, read_options
 from gm.notation.result import Fault
@@ -15,21 +15,12 @@ from gm.positions.reading.draft import RETREATS_CURE, at_line
 from gm.rules.phase import Phase, Stage, Step
 from gm.rules.position import Position
 from gm.scenario.importing.files import GameFile
-from gm.scenario.playing import LetterResult, ScenarioGame
+from gm.scenario.playing import Deadline, LetterResult, ScenarioGame
 from gm.scenario.scenario import Scenario, ScenarioStep
 from gm.scenario.wording import remark
 
 # Orders that were understood, and were as illegal at the other table as here.
 _MISORDERS = (Fault.IMPOSSIBLE, Fault.SURPLUS)
-
-
-@dataclass(frozen=True, slots=True)
-class PastRound:
-    """One deadline of the history. `course` has the position after the GM's `edits`."""
-
-    course: Course
-    edits: tuple[Edit, ...]
-    turn: Turn
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +30,7 @@ class Start:
     course: Course
     edits: tuple[Edit, ...]
     """Those made since the last deadline."""
-    history: Sequence[PastRound]
+    history: Sequence[Deadline]
     notes: Sequence[str]
 
 
@@ -61,16 +52,7 @@ def start_from(file: GameFile) -> Start:
         elif not game.ending:
             _check_expected(file, step, game.course.position)
     _check_playable(file, options, game.course.position)
-
-    def edits_to(course: Course) -> tuple[Edit, ...]:
-        return (game.edits[course.position.phase],) if course.position.phase in game.edits else ()
-
-    history, before = [], Course(position)
-    for deadline in game.deadlines:
-        course = replace(before, position=deadline.turn.outcomes[0].before, combined=len(deadline.phases) > 1)
-        history.append(PastRound(course, edits_to(course), deadline.turn))
-        before = deadline.turn.course
-    return Start(game.course, edits_to(game.course), history, [*notes, *_oddities(game.course.position)])
+    return Start(game.course, game.open_edits, game.deadlines, [*notes, *_oddities(game.course.position)])
 
 
 def _play(file: GameFile, game: ScenarioGame) -> Iterator[str]:
@@ -90,7 +72,7 @@ def _play(file: GameFile, game: ScenarioGame) -> Iterator[str]:
     position = game.course.position
     views = (game.course.view(options, power) for power in position.board.powers)
     is_idle = position.phase.step is Step.WINTER and not any(view.has_choice for view in views)
-    if is_idle and not options.blind and not game.ending and position.phase not in game.edits:
+    if is_idle and not options.blind and not game.ending and not game.open_edits:
         game.run_deadline()
         yield f"Nobody has a choice to make in {position.phase}, so it has been played."
     game.course = replace(game.course, combined=is_combined(options, game.course.position))
