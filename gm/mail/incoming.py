@@ -1,7 +1,7 @@
 """Reads a raw message: who sent it, what they typed, and whether it is automatic or a bounce."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from gm.mail.automatic import AutomaticSign, find_sign, reads_as_automatic
@@ -10,12 +10,13 @@ from gm.mail.mime.addresses import find_addresses, read_address, read_name
 from gm.mail.mime.headers import Headers, decode_words, message_id, message_ids, split_message
 from gm.mail.mime.limits import Limits, PastLimitError, Refusal
 from gm.mail.mime.parts import Part, read_parts
+from gm.mail.newtext.answered import Answered, SentMail
 from gm.mail.newtext.choose_parts import read_content
 from gm.mail.newtext.clues import Correspondents, HeaderClues, words_of
-from gm.mail.newtext.quotes import NewText
+from gm.mail.newtext.sorted_lines import NewText, Quotation
 from gm.mail.sender_proof import Verdict, verdict_of
 
-__all__ = ["Bounce", "Incoming", "Limits", "Refusal", "read_message"]
+__all__ = ["Bounce", "Incoming", "Limits", "Quotation", "Refusal", "SentMail", "read_message"]
 
 _ADDRESSEE_FIELDS = ("to", "cc")
 _DELIVERY_FIELDS = ("delivered-to", "x-original-to", "x-delivered-to", "envelope-to", "x-envelope-to")
@@ -36,14 +37,14 @@ class Incoming:
     references: tuple[str, ...]
     """From In-Reply-To and References, nearest first."""
     recipients: tuple[str, ...]
-    text: str
-    """What the sender typed, and any attached text file. Empty if automatic or refused."""
     verdict: Verdict
-    forwarded: bool
+    text: str = ""
+    """What the sender typed, and any attached text file. Empty if automatic or refused."""
+    forwarded: bool = False
     """It holds a forward, which was not read."""
-    unread: tuple[str, ...]
+    unread: tuple[str, ...] = ()
     """Names, or else types, of the attachments that were not read."""
-    refusal: Refusal | None
+    refusal: Refusal | None = None
     sign: str = ""
     """Why it counts as automatic, such as "it has the headers of a mailing list". Empty if it does not."""
     bounce: Bounce | None = None
@@ -54,21 +55,39 @@ class Incoming:
     sender_name: str | None = None
     addressees: tuple[str, ...] = ()
     """The To and Cc addresses alone. `recipients` also has those that servers note on delivery."""
+    quotations: tuple[Quotation, ...] = ()
+    """Each stretch of quoted or forwarded text, in order. Very many or very long ones are cut short."""
 
     @property
     def automatic(self) -> bool:
         return bool(self.sign)
 
 
-def read_message(raw: bytes, limits: Limits = Limits(), trusted: Sequence[str] = ()) -> Incoming:  # noqa: B008
+def read_message(
+    raw: bytes,
+    limits: Limits = Limits(),  # noqa: B008
+    trusted: Sequence[str] = (),
+    answered: Callable[[Incoming], Sequence[SentMail]] = lambda _: (),
+) -> Incoming:
     """Reads a message from any bytes, even a header without its body.
 
     `trusted` are the Authentication-Results ids to believe. A message past `limits` gets a `refusal`.
+    `answered` is given what the header says, and returns our mail that it answers, or the few that it may.
     """
     headers, body = split_message(raw)
     sender = _sender(headers)
     subject = decode_words(headers.get("subject"))[:300].rstrip()
     references = _references(headers)
+    header = Incoming(
+        sender=sender,
+        subject=subject,
+        message_id=message_id(headers.get("message-id")),
+        references=references,
+        recipients=_addresses(headers, *_ADDRESSEE_FIELDS, *_DELIVERY_FIELDS),
+        verdict=verdict_of(headers, sender, trusted),
+        addressees=_addresses(headers, *_ADDRESSEE_FIELDS),
+        sender_name=read_name(decode_words(headers.get("from")[:1000])),
+    )
     message = Part(headers, headers.keyword("content-type"), b"")
     content, refusal = NewText(), None
     try:
@@ -80,32 +99,27 @@ def read_message(raw: bytes, limits: Limits = Limits(), trusted: Sequence[str] =
     if not (sign and sign.certain) and not refusal:
         forwarding = bool(_FORWARD_SUBJECT.match(subject))
         replying = forwarding or bool(references) or ":" in subject[:5]
-        clues = HeaderClues(_correspondents(headers, sender), replying, forwarding)
+        clues = HeaderClues(
+            _correspondents(headers, sender), replying, forwarding, Answered(lambda: answered(header))
+        )
         try:
             content = read_content(message, limits, clues)
         except PastLimitError as error:
             refusal = error.refusal
         if reads_as_automatic(content.text):
             sign = AutomaticSign("its text is that of an automatic reply or a reaction")
-    personal = Incoming(
-        sender=sender,
-        subject=subject,
-        message_id=message_id(headers.get("message-id")),
-        references=references,
-        recipients=_addresses(headers, *_ADDRESSEE_FIELDS, *_DELIVERY_FIELDS),
+    personal = replace(
+        header,
         text=content.text,
-        verdict=verdict_of(headers, sender, trusted),
         forwarded=content.forwarded,
         unread=content.unread,
         refusal=refusal,
         passed_over=content.passed_over,
-        addressees=_addresses(headers, *_ADDRESSEE_FIELDS),
-        sender_name=read_name(decode_words(headers.get("from")[:1000])),
+        quotations=content.quotations,
     )
     if sign is None:
         return personal
-    unopened = replace(personal, text="", passed_over="", forwarded=False, unread=(), refusal=None)
-    return replace(unopened, sign=sign.words, bounce=bounce, if_personal=None if sign.certain else personal)
+    return replace(header, sign=sign.words, bounce=bounce, if_personal=None if sign.certain else personal)
 
 
 def _sender(headers: Headers) -> str | None:

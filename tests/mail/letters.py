@@ -5,7 +5,7 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from gm.mail.incoming import read_message
+from gm.mail.incoming import SentMail, read_message
 from gm.notation.reader import read_orders
 from tests.notation.boards import standing, view_of
 
@@ -51,6 +51,11 @@ def plain(text, **fields):
 
 def html(markup, **fields):
     return message(part(markup, "text/html"), **fields)
+
+
+def read_reply(raw, text, page=""):
+    """Reads a message that answers the mail of ours with this text and HTML."""
+    return read_message(raw, answered=lambda _: [SentMail(text, lambda: page)])
 
 
 @cache

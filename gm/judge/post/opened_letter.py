@@ -4,6 +4,7 @@ import hashlib
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
@@ -11,21 +12,29 @@ from sqlalchemy.orm import Session
 from gm.judge.match import Match, options_of
 from gm.judge.office import Office
 from gm.judge.post.press_threads import answering_as, press_of
-from gm.judge.post.reply_tags import Tag, tag_in
+from gm.judge.post.reply_tags import Tag, nonces_in, tag_in
 from gm.letters.joining import with_joining
 from gm.letters.letter import Answering, Letter, Setting
 from gm.letters.reader import read_letter
 from gm.letters.verbs import Command
-from gm.mail.incoming import Incoming, read_message
+from gm.mail.incoming import Incoming, SentMail, read_message
+from gm.reports.layout import as_html, as_text
 from gm.rules.board import load_board
 from gm.store.games import GM, Game
-from gm.store.post import Received
+from gm.store.post import Posted, Received
 from gm.store.seats import Seat
 
 _KEYED = (
     select(Seat.power, Seat.address, Game.masters, Game.settings)
     .join_from(Seat, Game)
     .where(Seat.key == bindparam("key"))
+)
+_SENT = select(Posted.subject, Posted.body)
+_BY_NONCE = _SENT.where(Posted.nonce == bindparam("nonce"))
+_BY_TAG = (
+    _SENT.where(Posted.tag == bindparam("tag"), Posted.created <= bindparam("arrived"))
+    .order_by(Posted.id.desc())
+    .limit(5)
 )
 
 
@@ -79,7 +88,8 @@ def open_letter(office: Office, received: Received, session: Session) -> OpenedL
     One without a key gets a first look on the standard board, which is enough to find its seat.
     """
     judge = office.config.judge
-    as_it_came = read_message(received.raw, office.config.limits.mime, judge.trusted_results)
+    answered = partial(_answered_mails, office, session, received.arrived)
+    as_it_came = read_message(received.raw, office.config.limits.mime, judge.trusted_results, answered)
     message = as_it_came.if_personal or as_it_came
     tag = tag_in(message, judge.address)
     return OpenedLetter(
@@ -100,6 +110,18 @@ def open_letter(office: Office, received: Received, session: Session) -> OpenedL
 def read_header(raw: bytes) -> Incoming:
     """Reads only who a letter is from and what it answers, which is quick."""
     return read_message(re.split(rb"\r?\n\r?\n", raw, maxsplit=1)[0] + b"\r\n\r\n")
+
+
+def _answered_mails(office: Office, session: Session, arrived: datetime, header: Incoming) -> list[SentMail]:
+    """Returns the mail that a letter answers, or the last few with its tag if only that came back."""
+    if nonces := nonces_in(header):
+        rows = session.connection().execute(_BY_NONCE, {"nonce": nonces[0]})
+    elif tag := tag_in(header, office.config.judge.address):
+        rows = session.connection().execute(_BY_TAG, {"tag": str(tag), "arrived": arrived})
+    else:
+        return []
+    page = partial(as_html, office.templates, map_cid="map", close_up_cid="close-up")
+    return [SentMail(as_text(office.templates, body), partial(page, subject, body)) for subject, body in rows]
 
 
 def _likely_setting(office: Office, session: Session, tag: Tag | None) -> Setting:

@@ -77,6 +77,7 @@ _BANNER_AND_FIELD = re.compile(
 )
 _MAILBOX = re.compile(r"(?<![\w.+=-])([\w.-]++)(?:\+[\w.=-]*+)?@[\w-]++\.\w")
 _DEAR = re.compile(r"(?:dear|hi|h[ae]llo|hey|hej|hola|ciao|salut|bonjour|to|for)\b", re.IGNORECASE)
+_SPACED_DASH = re.compile(r"\s[-–—→]|[–—→]|->")
 _SUBJECT_TAG = re.compile(r"\[[\w.-]{1,40}+\] \w")
 END_OF_FORWARD = re.compile(r"-++ ?end (?:of )?forwarded message ?-++", re.IGNORECASE)
 
@@ -142,6 +143,21 @@ def is_stamp(line: str) -> bool:
     """Whether a client may have written the line above a quote: it is ruled, or has an address or a time."""
     line = line[:LONGEST]
     return bool(_RULED_LINE.fullmatch(line) or is_timed(line) or _BRACKETED_ADDRESS.search(line))
+
+
+def start_of_stamp(lines: Sequence[str]) -> int:
+    """Returns where a client's own lines begin, at the end of those that stand above a quote."""
+    start = len(lines)
+    filled = [at for at, line in enumerate(lines) if line]
+    for at in range(filled[-1], max(filled[-1] - 8, -1), -1) if filled else ():
+        line = lines[at]
+        if not line or line.endswith((".", "?", "!")) or _PLAYER_WORDS.search(line):
+            break
+        if is_stamp(line):
+            start = at
+        elif _SPACED_DASH.search(line) or (start == len(lines) and ":" not in line):
+            break
+    return start
 
 
 def is_greeting(line: str) -> bool:

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from gm.mail.mime.charsets import decode, one_line
 from gm.mail.mime.limits import Limits, PastLimitError, Refusal
 from gm.mail.mime.parts import Part
+from gm.mail.newtext.answered import Answered
 from gm.mail.newtext.clues import HeaderClues
 from gm.mail.newtext.plain_text import unflow
-from gm.mail.newtext.quotes import NewText, new_text
+from gm.mail.newtext.quotes import new_text
+from gm.mail.newtext.sorted_lines import NewText
 from gm.textfile import not_text
 
 # Signatures, keys and cards, and our own calendar entry coming back.
@@ -20,34 +23,33 @@ _IGNORED_NAMES = (".p7s", "signature.asc", ".vcf", ".ics")
 _BODY_FRAGMENT = re.compile(r"ATT\d{5}\.(?:txt|html?)")
 _META_CHARSET = re.compile(rb"""charset=["']?([\w-]+)""", re.IGNORECASE)
 _HTML_START = re.compile(rb"\s*+<(?:!doctype )?html\b", re.IGNORECASE)
-_PICTURE = re.compile(r"\[cid:([^\]\s]{1,200}+)\]")
 _LARGEST_LOGO = 30_000
 
 
 def read_content(message: Part, limits: Limits, clues: HeaderClues) -> NewText:
     """Returns the new text of the body and of attached text files. Raises PastLimitError."""
     body, files = _body(message, limits, clues), list(_files(message))
-    new = new_text(body, clues.people, limits, clues.forwarding)
-    shown = set(_PICTURE.findall(new.text))
-    texts = [_PICTURE.sub("", new.text).rstrip().lstrip("\n")]
+    new = new_text(body, clues, limits)
+    texts = [new.text]
     forwarded, unread, passed_over = new.forwarded, [], [new.passed_over]
     for file in files:
         if file.content_type.startswith("message/") or file.filename.lower().endswith((".eml", ".msg")):
             forwarded = True
         elif _is_text_file(file) and not new.forwarded:
             # A forward brings its files along, so only a letter of the sender's own has them read.
-            attached = new_text(file.text, clues.people, limits)
+            attached = new_text(file.text, replace(clues, forwarding=False, answered=Answered()), limits)
             texts.append(attached.text)
             passed_over.append(attached.passed_over)
             forwarded |= attached.forwarded
             _join_within_limits(texts, limits)
-        elif not _is_ignorable(file, message, shown, has_text=bool(texts[0])):
+        elif not _is_ignorable(file, message, new.pictures, has_text=bool(texts[0])):
             unread.append(file.filename or one_line(file.content_type)[:80])
     return NewText(
         _join_within_limits(texts, limits),
         forwarded,
-        _cut_to_limits(_PICTURE.sub("", "\n".join(passed_over)), limits),
-        tuple(dict.fromkeys(unread)),
+        _cut_to_limits("\n".join(passed_over), limits),
+        new.quotations,
+        unread=tuple(dict.fromkeys(unread)),
     )
 
 
@@ -126,7 +128,7 @@ def _is_text_file(part: Part) -> bool:
     return named_so and not not_text(part.data)
 
 
-def _is_ignorable(part: Part, message: Part, shown: set[str], has_text: bool) -> bool:
+def _is_ignorable(part: Part, message: Part, shown: frozenset[str], has_text: bool) -> bool:
     """Whether a file can be left unread without saying so: a signature, a logo, a quoted picture."""
     if _IGNORED_TYPES.search(part.content_type) or part.filename.lower().endswith(_IGNORED_NAMES):
         return True

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from gm.mail.newtext.answered import Answered
+
 LONGEST = 400
 ADDRESS = re.compile(r"\w@[\w-]++\.\w")
 TIME_OF_DAY = re.compile(r"(?<!\d)\d\d?[:.h]\d\d(?!\d)")
@@ -30,6 +32,7 @@ class HeaderClues:
     people: Correspondents
     replying: bool
     forwarding: bool
+    answered: Answered
 
 
 def words_of(text: str) -> frozenset[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sized
+from typing import Any, TypeAlias
 
 from inscriptis import Inscriptis
 from inscriptis.css_profiles import CSS_PROFILES
@@ -9,13 +10,13 @@ from inscriptis.model.config import ParserConfig
 from lxml import etree
 
 from gm.mail.mime.limits import Limits, PastLimitError, Refusal
-from gm.mail.newtext import our_mail, our_page
 from gm.mail.newtext.attributions import GREETING, may_introduce_quote
 from gm.mail.newtext.clues import HeaderClues
-from gm.mail.newtext.our_mail import OUR_FOOTER, OUR_PAGE
-from gm.mail.newtext.our_page import Element
+from gm.mail.newtext.marks import OUR_FOOTER, PAGE_MARK, RED
 from gm.mail.newtext.quoted_fields import is_from_label
-from gm.mail.newtext.signatures import END_OF_BOX, SIGNATURE_BOX, UNREAD_BOX
+from gm.mail.newtext.signatures import END_OF_BOX, INDENTED_BOX, SIGNATURE_BOX, UNREAD_BOX
+
+Element: TypeAlias = Any
 
 _LAYOUT = ParserConfig(css=CSS_PROFILES["strict"])
 _MOST_ELEMENTS = 50_000
@@ -23,6 +24,9 @@ _MOST_ELEMENTS_WITH_QUOTES = 200_000
 _MOST_ATTRIBUTES = 200
 _DEEPEST = 400
 _QUOTE = re.compile(r"yahoo_quoted|zmail_extra_quote|quoted[-_]?(?:text|content|message)|(?<!\S)name=quote$")
+# Clients put a prefix on the classes of mail that they quote: x_pbem-gm, m_123pbem-gm.
+_OUR_CLASS = re.compile(r"pbem-gm(?!\S)")
+_RED = re.compile(r"(?<!-)color:(?:red|#f00\b|#[c-f].[0-3].[0-3].|rgb\(2\d\d,\d\d?,\d\d?\))")
 _SIGNATURE = re.compile(
     r"(?:^| )(?:gmail_signature|moz-signature|protonmail_signature_block|signature)(?!\S)"
 )
@@ -32,6 +36,7 @@ _UNSEEN_STYLES = ("display:none", "line-through", "mso-list:ignore")
 _PLAIN_BLOCKS = re.compile(
     r"p|table|t(?:body|head|foot|[rdh])|ul|blockquote|center|d[ltd]|section|article|h\d"
 )
+_BREAKS = frozenset(("br", "div", "p", "pre", "li", "tr", "blockquote", "hr", "h1", "h2", "h3", "h4"))
 # Outlook turns "-->" and "==>" into letters of a font of symbols.
 _WINGDINGS = str.maketrans("àè\uf0e0\uf0e8ßçJL", "→→→→←←☺☹")
 # The space of "-- " would be lost in the layout; this word joiner stands in for it.
@@ -47,7 +52,7 @@ _NOT_XML = re.compile(
 
 
 def html_text(html: str, limits: Limits, clues: HeaderClues) -> str:
-    """Returns the page as text, with a line marked ">" in place of each quote.
+    """Returns the page as text, with ">" before each quoted line.
 
     A picture sent with the message is shown as "[cid:ID]". Raises PastLimitError.
     """
@@ -60,8 +65,11 @@ def html_text(html: str, limits: Limits, clues: HeaderClues) -> str:
         raise PastLimitError(Refusal.DEPTH)
     if root is None:
         return ""
-    _Pruner(root, limits, clues).prune()
-    return str(Inscriptis(root, _LAYOUT).get_text()).replace(_SIGNATURE_RULE, "-- ")
+    pruner = _Pruner(root, limits, clues)
+    pruner.prune()
+    text = str(Inscriptis(root, _LAYOUT).get_text()).replace(_SIGNATURE_RULE, "-- ")
+    quotes = iter(pruner.quotes)
+    return re.sub(PAGE_MARK, lambda _: next(quotes, ""), text)
 
 
 class _SizeCheck:
@@ -88,7 +96,8 @@ class _Pruner:
     def __init__(self, root: Element, limits: Limits, clues: HeaderClues) -> None:
         self.root = root
         self.characters_left = 10 * limits.text_bytes
-        self.has_words = False
+        self.quotes: list[str] = []
+        """The text of each quote. Only a mark is laid out in its place, which is far quicker."""
         self.has_text = False
         """Whether more than a greeting has been met."""
         # Above a quote that the client marked as one, a bare blockquote is the writer's indentation.
@@ -119,20 +128,14 @@ class _Pruner:
     def _simplify(self, element: Element) -> None:
         names, style, tag = _names(element), _style(element), element.tag
         self.bare_is_quote |= element is self.first_quote
-        if our_page.is_our_box(names, style) or our_page.is_our_bare_box(element):
-            typed = our_page.typed_within(element)
-            _replace(element, OUR_PAGE)
-            if typed:
-                element.extend(typed)
-                _enclose(element, UNREAD_BOX, after=OUR_PAGE)
-        elif tag in _UNSEEN or "hidden" in element.attrib or any(each in style for each in _UNSEEN_STYLES):
+        if _is_unseen(element, style):
             _replace(element, "", "span")
         elif _is_forward(element, names):
-            _replace(element, "Forwarded message:\n>", "pre")
+            self._set_aside(element, "Forwarded message:\n")
         elif "divrplyfwdmsg" in names:
             _replace(element, "Original message:")
-        elif _QUOTE.search(names) or self._is_quote(element, names, style):
-            _replace(element, OUR_PAGE if OUR_FOOTER in _text_of(element) else ">")
+        elif _QUOTE.search(names) or _OUR_CLASS.search(names) or self._is_quote(element, names, style):
+            self._set_aside(element)
         elif self.has_text and _SIGNATURE.search(names):
             # With no more than a greeting above it, the letter was typed inside the signature's box.
             self._restyle(element, names, style)
@@ -148,6 +151,10 @@ class _Pruner:
             self.bare_is_quote = any(
                 may_introduce_quote(text, self.people) for text in (element.text, element.tail) if text
             )
+
+    def _set_aside(self, element: Element, banner: str = "") -> None:
+        self.quotes.append(banner + _quoted_text(element))
+        _replace(element, PAGE_MARK)
 
     def _is_quote(self, element: Element, names: str, style: str) -> bool:
         if element.tag == "div":
@@ -175,23 +182,13 @@ class _Pruner:
         """Whether a blockquote that nothing announces holds quoted mail, and not indented typing."""
         if element in self.indentations:
             return False
-        texts = [text.strip() for text in element.itertext() if text.strip()] or [""]
-        first = texts[0]
-        if may_introduce_quote(first, self.people) or any(
-            OUR_FOOTER in text or "~~~~" in text for text in texts
-        ):
-            return True
-        if any(our_page.has_our_style(each.tag, _names(each), _style(each)) for each in element.iter()):
+        text = _text_of(element)
+        first = next(filter(str.strip, element.itertext()), "")
+        if may_introduce_quote(first, self.people) or OUR_FOOTER in text:
             return True
         self.indentations.update(element.iter("blockquote"))
-        if self.first_quote is not None or self.quotes_us:
-            return False
-        if our_mail.is_prose(first) and our_mail.in_judges_voice(first):
-            return True
-        answered = not self.has_words and _is_followed_by_text(element)
-        if answered or our_mail.is_dated_title(first) or our_mail.is_prose(first):
-            # It may be a scrap of our mail.
-            _enclose(element, UNREAD_BOX)
+        if self.first_quote is None and not self.quotes_us:
+            _enclose(element, INDENTED_BOX)
         return False
 
     def _restyle(self, element: Element, names: str, style: str) -> None:
@@ -199,7 +196,7 @@ class _Pruner:
             element.text = (element.text or "").translate(_WINGDINGS)
             for child in element:
                 child.set("face", "wingdings")
-        our_page.restore_form(element, style)
+        element.text = _with_ink(element, style)
         if element.tag == "tr":
             _join_cells(element)
         if "gmail_attr" in names or "moz-cite-prefix" in names:
@@ -212,7 +209,6 @@ class _Pruner:
             element.set("style", "white-space:pre")
         element.text = _with_signature_rule(element.text)
         typed = f"{element.text or ''}{'' if len(element) else element.tail or ''}".strip()
-        self.has_words |= bool(typed)
         self.has_text |= bool(typed) and not GREETING.fullmatch(typed)
 
 
@@ -226,6 +222,42 @@ def _style(element: Element) -> str:
 
 def _text_of(element: Element) -> str:
     return str(etree.tostring(element, method="text", encoding="unicode", with_tail=False))
+
+
+def _is_unseen(element: Element, style: str) -> bool:
+    return (
+        element.tag in _UNSEEN or "hidden" in element.attrib or any(each in style for each in _UNSEEN_STYLES)
+    )
+
+
+def _with_ink(element: Element, style: str) -> str:
+    """Returns an element's own text, marked if it is red."""
+    text = element.text or ""
+    is_red = any(map(str.isalpha, text[:100])) and _RED.search(
+        f"{style};color:{element.get('color', '').lower()}"
+    )
+    return RED + text if is_red else text
+
+
+def _quoted_text(quote: Element) -> str:
+    """Returns the lines of a quote, with a ">" for each quote that they are in."""
+    pieces, depth = [f">{PAGE_MARK}"], 1
+    walk = etree.iterwalk(quote, events=("start", "end"))
+    for event, element in walk:
+        if element.tag == "blockquote" and element is not quote and _starts_marked_quote(element):
+            depth += 1 if event == "start" else -1
+        if element.tag in _BREAKS and (event, element.tag) != ("end", "br"):
+            pieces.append(f"\n{'>' * min(depth, 2)}{PAGE_MARK}")
+        if event == "end":
+            text = element.tail if element is not quote else ""
+        elif _is_unseen(element, style := _style(element)):
+            walk.skip_subtree()
+            continue
+        else:
+            text = _with_ink(element, style)
+        pieces.append(re.sub(r"\s+", " ", text) if text else "")
+    lines = "".join(pieces).split("\n")
+    return "\n".join(line for line in lines if line.strip(f"> {PAGE_MARK}")) or ">"
 
 
 def _starts_marked_quote(element: Element) -> bool:
@@ -256,20 +288,13 @@ def _replace(element: Element, text: str, tag: str = "div") -> None:
     element.tag, element.text = tag, text
 
 
-def _enclose(element: Element, edge: str, after: str = "") -> None:
-    """Puts a line with `edge` above the element's content and one that ends the box below it.
-
-    `after` is a line to put above them, in place of the element's own text.
-    """
+def _enclose(element: Element, edge: str) -> None:
+    """Puts a line with `edge` above the element's content and one that ends the box below it."""
     top = etree.Element("div")
-    top.text, top.tail = edge, None if after else element.text
-    element.text = after
+    top.text, top.tail = edge, element.text
+    element.text = None
     element.insert(0, top)
     etree.SubElement(element, "div").text = END_OF_BOX
-
-
-def _is_followed_by_text(element: Element) -> bool:
-    return bool((element.tail or "").strip()) or element.getnext() is not None
 
 
 def _picture(element: Element) -> str:

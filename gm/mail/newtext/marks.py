@@ -1,40 +1,39 @@
-"""Finds what marks a quote in a letter, where that is not ">"."""
+"""Finds what marks the lines of a quote: ">", a name, a bar, or the footer and underlines of our mail."""
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from gm.mail.newtext.clues import Correspondents, words_of
-from gm.mail.newtext.our_mail import OUR_FOOTER, in_judges_voice, is_barred, is_prose, is_warning
 
+OUR_FOOTER = "Sent by pbem-gm"
+# Noncharacters, which no text holds. They stand for what HTML shows: a quote's bar, and red ink.
+PAGE_MARK, RED = "\ufdd3", "\ufdd4"
+
+# Refilling may run the footer on from the last sentence.
+_FOOTER = re.compile(rf"[\W_]{{0,20}}+{OUR_FOOTER}|[^|>]{{0,400}}[.)] ?{OUR_FOOTER}\.")
 _NAME_MARK = re.compile(r"[^\W\d](?:[\w.'-]{1,30}+(?: [\w.'-]{2,30}+){0,2}+)?(?<!-)>")
-_BEFORE_OUR_FORM = re.compile(rf"([^\s>~][^~]{{0,40}}?(?<=[^\w\s.,-]))\s*+(?:~{{4}}|{OUR_FOOTER})")
 _MOST_MARKS = 8
 
 
-def marks_in(lines: Sequence[str], people: Correspondents) -> tuple[str, ...]:
-    """Returns the marks, such as "Judge>" or "#", that start quoted lines. The lines must be stripped."""
-    marks = dict.fromkeys([*_before_our_form(lines), *_symbols(lines), *_names(lines, people)])
-    return tuple(marks)[:_MOST_MARKS]
+def is_footer(line: str) -> bool:
+    """Whether the line holds the start of our footer."""
+    return OUR_FOOTER in line and bool(_FOOTER.match(line))
 
 
-def _before_our_form(lines: Sequence[str]) -> Iterator[str]:
-    """Yields whatever stands before an underline or footer of ours, and before the line above it."""
-    above = ""
-    for line in filter(None, lines):
-        found = _BEFORE_OUR_FORM.match(line) if "~~~~" in line or OUR_FOOTER in line else None
-        if found and above.startswith(found[1]):
-            yield found[1]
-        above = line
+def is_underlined(above: str, line: str) -> bool:
+    """Whether the line underlines a heading as we do, even if the two were marked or refilled."""
+    return "~~~~" in line and (len(line) == len(above) or "~" * len(above) in line or line[0] != "~")
 
 
-def _symbols(lines: Sequence[str]) -> Iterator[str]:
-    """Yields each symbol that stands alone on one line, and before a line of ours on another."""
-    alone = {line for line in lines if len(line) == 1 and not line.isalnum() and line not in "-*>!"}
-    for line in lines if alone else ():
-        if line[:1] in alone and line[1:2] == " ":
-            rest = line[2:].strip()
-            if is_barred(rest) or is_warning(rest) or (is_prose(rest) and in_judges_voice(rest)):
-                yield line[0]
+def is_barred(line: str) -> bool:
+    """Whether a bar marks the line as somebody else's words. A row of a table has a bar at each end."""
+    return line in ("|", "| |") or (line.startswith("| ") and not line.endswith("|"))
+
+
+def name_marks(lines: Sequence[str], people: Correspondents) -> tuple[str, ...]:
+    """Returns the marks, such as "Judge>", that start quoted lines. The lines must be stripped."""
+    return tuple(islice(dict.fromkeys(_names(lines, people)), _MOST_MARKS))
 
 
 def _names(lines: Sequence[str], people: Correspondents) -> Iterator[str]:

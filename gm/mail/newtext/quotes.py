@@ -1,165 +1,127 @@
-"""Finds the new text of a letter: its lines without quotes, forwards and signatures."""
+"""Finds the new text of a letter: its lines without quotes, forwards and signatures.
+
+Marks, intros and our footer show where each quote begins and ends. Within one, the mail that is being
+answered shows what the writer added.
+"""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from enum import Enum, auto
 
 from gm.mail.mime.charsets import remove_invisible, repair_garbled
 from gm.mail.mime.limits import Limits, PastLimitError, Refusal
-from gm.mail.newtext import our_mail
-from gm.mail.newtext.attributions import (
-    BETWEEN_ARROWS,
-    END_OF_FORWARD,
-    GREETING,
-    QuoteIntro,
-    is_greeting,
-    is_ruled_title,
-    names_reader,
-    past_preamble,
-    quote_intro_at,
-    split_at_intro,
-)
-from gm.mail.newtext.clues import Correspondents, next_nonblank
-from gm.mail.newtext.marks import marks_in
-from gm.mail.newtext.our_mail import OUR_FOOTER
+from gm.mail.newtext import attributions, signatures
+from gm.mail.newtext.answered import Finding, Origin
+from gm.mail.newtext.attributions import QuoteIntro, quote_intro_at
+from gm.mail.newtext.clues import ADDRESS, HeaderClues, next_nonblank
+from gm.mail.newtext.marks import OUR_FOOTER, PAGE_MARK, RED, is_barred, is_footer, is_underlined, name_marks
 from gm.mail.newtext.plain_text import without_pgp
-from gm.mail.newtext.signatures import (
-    END_OF_BOX,
-    SIGNATURE_BOX,
-    UNREAD_BOX,
-    continues_paragraph,
-    end_of_footer,
-    is_signature,
-    starts_signing_off,
-    without_advertisement,
-)
-from gm.mail.newtext.unmarked import Author, authors_of_indented, authors_of_unmarked, split_above_our_form
+from gm.mail.newtext.signatures import BOXES, END_OF_BOX, INDENTED_BOX, SIGNATURE_BOX, UNREAD_BOX
+from gm.mail.newtext.sorted_lines import NewText, SortedLines
 
-_LOOK_AHEAD = 40
 _OTHER_MARK = re.compile(r"[|:»›}]|[A-Za-z]{1,12}>")
 _SNIP = re.compile(r"[\[<(] ?(?:\.\.\.|…|snip(?:ped)?) ?[\]>)]|<< .* >>", re.IGNORECASE)
 _DASHED = re.compile(r"\w ?[-–—→]>? ?\w")
+_SENTENCE = re.compile(r"(?: [a-z]{2,}+\b.*?){2}")
+_NESTED = (">>", "> >")
 _INDENTS = ("   ", "\t")
-_BOX_EDGE = re.compile(f"[{SIGNATURE_BOX}{UNREAD_BOX}{END_OF_BOX}]")
-_LINE_BREAK = re.compile("[\x0b\x0c\x85\u2028\u2029]")
 
 
-@dataclass(frozen=True, slots=True)
-class NewText:
-    """What the sender typed, and what was left out of it."""
+class _Author(Enum):
+    """Who wrote a quote, as its intro has it."""
 
-    text: str = ""
-    forwarded: bool = False
-    passed_over: str = ""
-    """Lines that were left out, but may have been typed."""
-    unread: tuple[str, ...] = ()
-    """The attachments that were not read."""
+    JUDGE = auto()
+    OTHER = auto()
+    UNSAID = auto()
 
 
-def new_text(text: str, people: Correspondents, limits: Limits, forwarding: bool = False) -> NewText:
-    """Returns the text without its quotes, forwards and signatures.
-
-    `forwarding` is whether the subject says that the quote is a forward. Raises PastLimitError.
-    """
+def new_text(text: str, clues: HeaderClues, limits: Limits) -> NewText:
+    """Returns the text without its quotes, forwards and signatures. Raises PastLimitError."""
     # A very long text is either past the limits, or mostly a quote with the letter above or below it.
     text = repair_garbled(text, reach=2 * limits.text_bytes)
-    reader = _NewTextReader(without_pgp(remove_invisible(text)), people, limits, forwarding)
-    reader.read()
-    # Only now may odd line breaks split a line: the rest of a quoted one would have lost its mark.
-    kept, passed_over = (_LINE_BREAK.sub("\n", "\n".join(each)) for each in (reader.kept, reader.passed_over))
-    return NewText(_BOX_EDGE.sub("", kept).strip("\n"), reader.forwarded, _BOX_EDGE.sub("", passed_over))
+    return _Reader(without_pgp(remove_invisible(text)), clues, limits).read()
 
 
-def _indent_of(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]
+class _Reader:
+    """Sorts each line once. A step that reads a quote returns the index at which to go on."""
 
-
-class _NewTextReader:
-    """Collects the typed lines in `kept`, in one pass.
-
-    Each step deals with what starts on a line, and returns the index at which to go on.
-    """
-
-    def __init__(self, text: str, people: Correspondents, limits: Limits, forwarding: bool) -> None:
-        self.raw = [piece for line in text.split("\n") for piece in split_at_intro(line)]
+    def __init__(self, text: str, clues: HeaderClues, limits: Limits) -> None:
+        self.raw = [piece for line in text.split("\n") for piece in attributions.split_at_intro(line)]
         self.lines = [line.strip() for line in self.raw]
-        self.people, self.limits, self.forwarding = people, limits, forwarding
-        self.kept: list[str] = []
-        self.passed_over: list[str] = []
+        self.people, self.answered, self.forwarding = clues.people, clues.answered, clues.forwarding
+        self.sorted = SortedLines()
         self.forwarded = False
-        self.mark = ">"
-        self.other_marks = marks_in(self.lines, people)
-        self.authors: dict[int, Author] = {}
-        """Who wrote each line of the quotes that have no marks, which reach as far as `sorted_to`."""
-        self.sorted_to = 0
+        self.marks = (">", "＞", *name_marks(self.lines, self.people))
+        self.indents: tuple[str, ...] = ()
         self.box = END_OF_BOX
-        self.in_signature = False
-        self.signature_start = 0
-        """How many lines were passed over above the signature."""
-        self.surely_typed: int | None = None
-        """How many kept lines stand above the first quote intro or signature."""
+        self.intro: QuoteIntro | None = None
+        self.author = _Author.UNSAID
         # Press inside our mail may imitate the footer, so only the last one ends a quote.
-        footers = (
-            at
-            for at, line in enumerate(self.lines)
-            if our_mail.is_footer(line) and not line.startswith(self.other_marks)
-        )
-        self.last_footer = max(footers, default=-1)
+        footers = [at for at, line in enumerate(self.lines) if is_footer(line)]
+        self.footer = max((at for at in footers if not self._is_marked(at)), default=-1)
+        self.has_footer = OUR_FOOTER in text
         self.steps_left = 10 * limits.lines + 1000
         """For lines that are examined, which is slow beside passing over a marked quote."""
 
-    def read(self) -> None:
-        at = 0
+    def read(self) -> NewText:
+        start = at = 0
         while at < len(self.lines):
-            at = self._step(at)
-
-    def _step(self, at: int) -> int:
-        line = self.lines[at]
-        if not line:
-            if (lines := self.passed_over if self.in_signature else self.kept) and lines[-1]:
-                lines.append("")
-            return at + 1
-        if line in (SIGNATURE_BOX, UNREAD_BOX, END_OF_BOX):
-            self.box = line
-            return at + 1
-        if (author := self.authors.get(at, Author.PLAYER)) is not Author.PLAYER:
-            self.in_signature = False
-            if author is Author.UNKNOWN:
-                self.passed_over.append(line)
-            return at + 1
-        if BETWEEN_ARROWS.fullmatch(line):
-            return self._skip_quote(at, QuoteIntro(at + 1))
-        if self._is_marked(at):
-            self._pass_over_banner()
-            self.in_signature = False
-            self.forwarded |= self.forwarding
-            if line.startswith(">>>>> "):  # Gnus's attribution
-                self._learn_mark(next_nonblank(self.lines, at + 1))
-            while self._is_plainly_quoted(at + 1):
+            if self.lines[at] and (end := self._read_to_end_of_quote(start, at)):
+                start = at = end
+            else:
                 at += 1
-            return at + (2 if self._lost_its_mark(at + 1) else 1)
-        self._count_step()
-        if self._starts_our_mail(at):
-            return self._skip_our_mail(at)
-        if intro := quote_intro_at(self.lines, at, self.people):
-            return self._skip_quote(at, intro)
-        if line == "--" and self._opens_signature(at):
-            self._note_end_of_typing()
-            self.in_signature, self.signature_start = True, len(self.passed_over)
-        elif end := end_of_footer(self.lines, at):
-            self._note_end_of_typing()
-            if end > at + 1 and not self.lines[end - 1][0].islower() and len(self.lines[end - 1]) < 55:
-                # It may have been typed straight under a legal footer.
-                self.passed_over.append(self.lines[end - 1])
-            return end
-        self._keep(without_advertisement(self.raw[at].rstrip()))
-        return at + 1
+        self._read_typed(start, at)
+        return self.sorted.result(self.forwarded)
 
-    def _pass_over_banner(self) -> None:
-        """Takes back a banner in a language that we lack, on meeting the marked quote under it."""
-        at = len(self.kept) - (1 if self.kept and self.kept[-1] else 2)
-        if self.surely_typed is None and at >= 0 and is_ruled_title(self.kept[at].strip()):
-            self.passed_over.append(self.kept.pop(at))
-            self._note_end_of_typing()
+    def _read_to_end_of_quote(self, start: int, at: int) -> int | None:
+        """If this line shows a quote, reads the typed lines from `start` and then the quote."""
+        line = self.lines[at]
+        if attributions.BETWEEN_ARROWS.fullmatch(line):
+            return self._read_introduced(start, at, QuoteIntro(at + 1))
+        if self._is_marked(at) and not (is_barred(line) and self._has_footer_below(at)):
+            above = next((each for each in (at - 1, at - 2) if each >= start and self.lines[each]), at)
+            has_banner = not self.intro and attributions.is_ruled_title(self.lines[above])
+            self._read_typed(start, above if has_banner else at, at)
+            return self._read_marked(at)
+        if (intro := self._intro_at(at)) and (
+            intro.sure or self._is_marked(next_nonblank(self.lines, intro.end), learn=True)
+        ):
+            return self._read_introduced(start, at, intro)
+        place = self.answered.opens_at(self.lines, at) if self._may_open_our_mail(at) else None
+        if place == 0 or (place and not self._has_footer_below(at)):
+            self._read_typed(start, start + attributions.start_of_stamp(self.lines[start:at]), at)
+        elif place or self._has_our_form(at):
+            # Nothing shows where this quote begins, so all but the writer's opening lines are in doubt.
+            self._read_typed(start, self._end_of_opening(start, at), at)
+        else:
+            return None
+        self.intro, self.author = None, _Author.JUDGE
+        return self._read_unmarked(at)
+
+    def _read_typed(self, start: int, end: int, doubtful_to: int = 0) -> None:
+        """Keeps the lines but for signatures and footers, and passes over any from `end` to `doubtful_to`."""
+        card = signatures.start_of_card(self.lines[start:end], self.people)
+        at, in_signature = start, False
+        while at < end:
+            line = self.lines[at]
+            in_signature |= at - start == card or (line == "--" and self._opens_signature(at))
+            if line and (below := signatures.end_of_footer(self.lines, at)):
+                last = self.lines[below - 1]
+                if below > at + 1 and not last[0].islower() and len(last) < 55:
+                    # It may have been typed straight under a legal footer.
+                    self.sorted.passed_over.append(last)
+                at = below
+                continue
+            if self.box == SIGNATURE_BOX and signatures.starts_signing_off(line, self.people):
+                self.box = UNREAD_BOX
+            if line in BOXES:
+                self.box = self._box_at(at)
+            elif not (in_signature or self.box == UNREAD_BOX):
+                self.sorted.keep(signatures.without_advertisement(self.raw[at].rstrip()))
+            elif line.strip("- "):
+                self.sorted.passed_over.append(line)
+            at += 1
+        self.sorted.passed_over += self.lines[end:doubtful_to]
 
     def _opens_signature(self, at: int) -> bool:
         """Whether this line of two dashes starts a signature.
@@ -168,240 +130,293 @@ class _NewTextReader:
         """
         if self.raw[at].endswith("-- "):
             return True
-        only_greeted = len(self.kept) <= 2 and all(GREETING.fullmatch(line) for line in self.kept if line)
-        return not (self.kept and only_greeted) and is_signature(self.lines, at + 1, self.people)
+        typed = self.sorted.typed
+        only_greeted = 0 < len(typed) <= 2 and all(map(attributions.GREETING.fullmatch, filter(None, typed)))
+        return not only_greeted and signatures.is_signature(self.lines, at + 1, self.people)
 
-    def _keep(self, line: str) -> None:
-        if self.box == SIGNATURE_BOX and starts_signing_off(line.strip(), self.people):
-            self.box = UNREAD_BOX
-        if line and not self.in_signature and self.box != UNREAD_BOX:
-            self.kept.append(line)
-        elif line.strip("- "):
-            self.passed_over.append(line)
+    def _box_at(self, at: int) -> str:
+        """Returns the kind of box that opens here. A bare blockquote may hold a scrap of our mail."""
+        if self.lines[at] != INDENTED_BOX:
+            return self.lines[at]
+        first = next_nonblank(self.lines, at + 1)
+        is_list = self.answered.is_known and self._may_be_ours(next_nonblank(self.lines, first + 1))
+        is_scrap = self._may_be_ours(first) and (is_list or self._is_sentence(first) or not self.sorted.typed)
+        return UNREAD_BOX if is_scrap else END_OF_BOX
 
-    def _count_step(self) -> None:
+    def _may_be_ours(self, at: int) -> bool:
+        return not self.answered.is_known or _has_ours(self.answered.compare(self.lines[at : at + 1]))
+
+    def _read_introduced(self, start: int, at: int, intro: QuoteIntro) -> int:
+        self._read_typed(start, at)
+        if intro.typed:
+            self.sorted.keep(intro.typed)
+        self.intro = intro
+        self.author = self._author_in(self.lines[at : intro.end])
+        self.forwarded |= self._is_forward
+        first = next_nonblank(self.lines, intro.end)
+        self._is_marked(first, learn=True)
+        if not intro.forward and self._is_marked(later := attributions.past_preamble(self.lines, first)):
+            first = later
+        if not self._is_forward and not self.raw[at].startswith(_INDENTS) and self._is_indented_quote(first):
+            self.indents = _INDENTS
+        # Under a forward's own header fields, a marked line is a quote within the forward.
+        has_fields = self._is_forward and intro.end > at + 1
+        if self._is_marked(first) and not self._has_footer_below(first) and not has_fields:
+            return self._read_marked(first)
+        if self._is_forward:
+            return self._read_forward(first)
+        if self.author is not _Author.OTHER and (end := self._end_of_typing_under(intro, first)):
+            return end
+        return self._read_unmarked(first)
+
+    def _author_in(self, intro: Sequence[str]) -> _Author:
+        if attributions.names_reader(intro, self.people):
+            return _Author.JUDGE
+        return _Author.OTHER if any(map(ADDRESS.search, intro)) else _Author.UNSAID
+
+    def _is_indented_quote(self, first: int) -> bool:
+        """Whether indentation marks the quote under an intro. With no other text, it may be the letter."""
+        if first == len(self.lines) or not self.raw[first].startswith(_INDENTS):
+            return False
+        if self.footer >= first:
+            return self.raw[self.footer].startswith(_INDENTS)
+        indented = [line.startswith(_INDENTS) for line in self.raw[first : first + 200] if line.strip()]
+        shows = (self.author is _Author.JUDGE and self.intro and self.intro.attribution) or indented[1:2] == [
+            True
+        ]
+        return bool(shows) and not (all(indented) and self.sorted.has_only_greeting())
+
+    def _end_of_typing_under(self, intro: QuoteIntro, first: int) -> int | None:
+        """Reads what was typed between our name and a marked quote, or in place of the quote, if it was."""
+        if self._has_footer_below(first):
+            return None
+        end = first
+        while end < len(self.lines) and not self._is_marked(end) and not self._intro_at(end):
+            end += 1
+        lines, alone = self.lines[first:end], self.sorted.has_only_greeting()
+        quote_follows = self._is_marked(end) and not is_barred(self.lines[end])
+        if self.author is _Author.UNSAID and not (quote_follows and self.has_footer):
+            return None
+        if any("~~~~" in line for line in lines) or self.answered.is_quoted_in(lines):
+            return None
+        is_plain = not (self._is_sentence(first) and self._may_be_ours(first))
+        is_expected = alone or quote_follows
+        if not (is_expected or (is_plain and intro.attribution)):
+            return None
+        is_read = is_plain and is_expected and intro.attribution and self.author is _Author.JUDGE
+        is_read &= not any(line[:1].isspace() for line in self.raw[first : first + 1])
+        self._read_typed(first, end if is_read else first, end)
+        return end
+
+    def _read_forward(self, start: int) -> int:
+        below = range(max(start, self.footer) if self._has_footer_below(start) else start, len(self.lines))
+        ends = [at for at in below if attributions.END_OF_FORWARD.fullmatch(self.lines[at])]
+        end = max(ends, default=len(self.lines))
+        for line in self.lines[start:end]:
+            self.sorted.quote(line, is_forward=True)
+        return min(end + 1, len(self.lines))
+
+    def _read_marked(self, start: int) -> int:
+        """Reads a run of marked lines, with those that lost their mark by being wrapped."""
+        self.forwarded |= self.forwarding
+        if self.lines[start].startswith(">>>>> "):  # Gnus's attribution
+            self._is_marked(next_nonblank(self.lines, start + 1), learn=True)
+        end = start + 1
+        while self._is_marked(end) or self._lost_its_mark(end):
+            if attributions.BETWEEN_ARROWS.fullmatch(self.lines[end]):
+                break
+            end += 1
+        bare = [self._without_mark(line) for line in self.lines[start:end]]
+        findings, is_ours = self._compare(bare)
+        first = next_nonblank(bare, 0)
+        inner = None
+        if first < len(bare) and findings[first].origin is Origin.UNKNOWN:
+            inner = quote_intro_at(bare, first, self.people)
+        top = inner.end if inner and inner.sure else 0
+        ours_from = next((at for at, each in enumerate(findings) if each.origin is Origin.OURS), len(bare))
+        # What stands around our mail in an earlier letter was not typed now.
+        is_earlier = any(line.startswith(_NESTED) for line in self.lines[start:end][: ours_from + 1])
+        is_whole = top or any(map(is_footer, bare))
+        if not (self.intro or is_whole or is_earlier or self.forwarding) and self._are_bullets(start, bare):
+            return self._read_bullets(start, findings, bare)
+        is_compared = is_ours or (self.author is _Author.JUDGE and self.answered.is_known and not is_whole)
+        for at, line, finding in zip(range(start + top, end), bare[top:], findings[top:], strict=True):
+            if is_earlier or self._is_forward:
+                self.sorted.quote(line, self._is_forward)
+            else:
+                # A line that the writer began with ">" keeps it.
+                has_own_mark = self.lines[at].startswith("> ") and finding == Finding(Origin.ADDED)
+                doubted = is_compared or RED in line or not self._is_marked(at)
+                self._sort(self.lines[at] if has_own_mark else line, finding, doubted)
+        return end
+
+    def _are_bullets(self, start: int, bare: Sequence[str]) -> bool:
+        """Whether a run that nothing introduces may have been marked by the writer, not by their client."""
+        if not self.lines[start].startswith(">") or PAGE_MARK in self.lines[start]:
+            return False
+        has_form = any(not line or "~~~~" in line or is_barred(line) for line in bare)
+        return not has_form and not self.answered.is_quoted_in(bare)
+
+    def _read_bullets(self, start: int, findings: Sequence[Finding], bare: Sequence[str]) -> int:
+        end = start + len(bare)
+        # Our mail being unknown, only a real quote further down suggests that these lines are not one.
+        below = range(end, min(end + 20, len(self.lines)))
+        doubted = not self.answered.is_known and any(map(self._intro_at, below))
+        for at, (line, finding) in enumerate(zip(bare, findings, strict=True), start):
+            is_theirs = finding.origin is Origin.UNKNOWN
+            if is_theirs and self.answered.is_known:
+                self.sorted.keep(self.lines[at])
+            else:
+                self._sort(line, finding, doubted)
+        return end
+
+    def _read_unmarked(self, start: int) -> int:
+        """Reads a quote that has no marks. It ends with our footer, or else with the letter."""
+        self.forwarded |= self.forwarding
+        is_whole = self._has_footer_below(start)
+        end = self._after_footer() if is_whole else len(self.lines)
+        findings, is_ours = self._compare([self._without_mark(line) for line in self.lines[start:end]])
+        ours = [at for at, each in enumerate(findings, start) if is_ours and each.origin is Origin.OURS]
+        if ours and not is_whole and findings[ours[-1] - start].is_last:
+            end = ours[-1] + 1
+        elif ours and not is_whole and not self.intro:
+            end = self._end_of_paragraph(ours[-1])
+        # Without our mail to compare, only its indented lists tell its lines from others.
+        has_form = any(line.startswith("~~~~") and not line.strip("~") for line in self.lines[start:end])
+        has_form &= any(line[:1].isspace() and line.strip() for line in self.raw[start:end])
+        is_alone = self.sorted.has_only_greeting()
+        for at, finding in zip(range(start, end), findings, strict=False):
+            line = self.lines[at]
+            is_unknown = finding.origin in (Origin.UNKNOWN, Origin.ADDED)
+            if is_unknown and (inner := self._intro_at(at)) and inner.sure:
+                return self._read_earlier_letter(at, inner)
+            is_plain = not self.raw[at][:1].isspace() and not line.startswith(("|", "!", ">"))
+            doubted = RED in line or (
+                self.author is _Author.JUDGE
+                and ((is_plain and has_form) or (is_alone and not (has_form and is_whole)))
+            )
+            doubted |= bool(ours) and (self.author is _Author.JUDGE or at > ours[0])
+            self._sort(line, finding, doubted and not self.forwarding)
+        return end
+
+    def _read_earlier_letter(self, at: int, intro: QuoteIntro) -> int:
+        """Reads a quote within an unmarked one. Unless it is marked, nothing shows where it ends."""
+        first = next_nonblank(self.lines, intro.end)
+        if self._is_marked(first) and not is_barred(self.lines[first]) and not self._has_footer_below(at):
+            self.intro, self.author = intro, _Author.OTHER
+            return self._read_marked(first)
+        for line in self.lines[first:]:
+            self.sorted.quote(line, self._is_forward)
+        return len(self.lines)
+
+    def _compare(self, lines: Sequence[str]) -> tuple[list[Finding], bool]:
+        """Returns where each line comes from, and whether they are a quote of the answered mail at all.
+
+        A rival's letter may have the same orders in it, or quote us too.
+        """
+        findings = self.answered.compare(lines)
+        names_us = self.author is _Author.JUDGE
+        is_ours = _has_ours(findings) and (names_us or self.answered.is_quoted_in(lines))
+        if self.author is _Author.OTHER or not is_ours:
+            findings = [Finding(Origin.UNKNOWN) if each.origin is Origin.ADDED else each for each in findings]
+        return findings, is_ours
+
+    def _sort(self, line: str, finding: Finding, doubted: bool) -> None:
+        """Sorts a line of a quote. `doubted` is whether one that is not ours may have been typed."""
+        if line in BOXES:
+            self.box = line
+        elif finding.origin is Origin.ADDED and not self._is_forward:
+            self.sorted.quote(line[: finding.kept], is_forward=False)
+            self.sorted.keep(line[finding.kept :].strip())
+        elif finding.origin is Origin.UNKNOWN and doubted:
+            red = line.partition(RED)[2]
+            self.sorted.passed_over.append(red if len(red.split()) > 2 else line)
+        else:
+            self.sorted.quote(line, self._is_forward)
+
+    @property
+    def _is_forward(self) -> bool:
+        return self.forwarding or bool(self.intro and self.intro.forward)
+
+    def _intro_at(self, at: int) -> QuoteIntro | None:
+        if not self.lines[at]:
+            return None
         self.steps_left -= 1
         if self.steps_left < 0:
             raise PastLimitError(Refusal.LINES)
+        intro = quote_intro_at(self.lines, at, self.people)
+        # Our footer begins as a "Sent" field does.
+        return None if intro and at <= self.footer < intro.end else intro
 
-    def _note_end_of_typing(self) -> None:
-        if self.surely_typed is None:
-            self.surely_typed = len(self.kept)
+    def _is_marked(self, at: int, learn: bool = False) -> bool:
+        """Whether the line has a quote's mark. With `learn`, any that it shares with the next line is one."""
+        line, below = [*self.lines[at : at + 2], "", ""][:2]
+        if learn and (mark := _OTHER_MARK.match(line)) and below.startswith(mark[0]):
+            self.marks = (mark[0], *self.marks[-10:])
+        if line.startswith(self.marks) or is_barred(line) or _SNIP.fullmatch(line):
+            return True
+        return bool(line) and self.raw[at].startswith(self.indents)
 
-    def _is_marked(self, at: int) -> bool:
-        line = self.lines[at] if at < len(self.lines) else ""
-        return line.startswith((">", "＞", self.mark, *self.other_marks)) or bool(_SNIP.fullmatch(line))
-
-    def _is_plainly_quoted(self, at: int) -> bool:
-        """Whether the line has the usual mark, and cannot be an attribution."""
-        line = self.lines[at] if at < len(self.lines) else ""
-        return line[:1] == ">" and line[:3] != ">>>" and at not in self.authors
+    def _without_mark(self, line: str) -> str:
+        if PAGE_MARK in line:
+            return line.partition(PAGE_MARK)[2].strip()
+        mark = next((mark for mark in self.marks if line.startswith(mark)), "")
+        return line.removeprefix(mark).lstrip("> ") if mark else line
 
     def _lost_its_mark(self, at: int) -> bool:
         """Whether this is the end of a long quoted line that was wrapped after it was marked."""
-        if not self._is_marked(at + 1) or not self.lines[at]:
+        if at == len(self.lines) or not self.lines[at] or PAGE_MARK in self.lines[at - 1]:
             return False
         above, line = self.raw[at - 1], self.lines[at]
-        full = len(above) <= 80 and len(above) + len(line.split()[0]) >= 72
-        return full and (above.endswith(" ") or (above[-1] not in ".:!?" and not self._stands_alone(line)))
-
-    @staticmethod
-    def _stands_alone(line: str) -> bool:
-        return (not line[0].islower() and " " in line) or bool(_DASHED.search(line))
-
-    def _skip_quote(self, at: int, intro: QuoteIntro) -> int:
-        self._keep(intro.typed)
-        self._note_end_of_typing()
-        start = next_nonblank(self.lines, intro.end)
-        self._learn_mark(start)
-        if not intro.forward and self._is_marked(later := past_preamble(self.lines, start)):
-            start = later
-        marked = self._is_marked(start) and not self._may_be_press(start)
-        if not marked and not intro.sure:
-            self._keep(self.raw[at].rstrip())
-            return at + 1
-        self.in_signature = False
-        forward = intro.forward or self.forwarding
-        self.forwarded |= forward
-        # Under a forward's own header fields, a marked line is a quote within the forward.
-        if marked and not (forward and intro.end > at + 1):
-            return start
-        if forward:
-            return self._end_of_forward(start)
-        if start == len(self.lines):
-            return start
-        # An alias may hide our name, but an indented footer still shows what marks the quote.
-        indented = self.last_footer >= start and self.raw[self.last_footer].startswith(_INDENTS)
-        if ours := indented or names_reader(self.lines[at : intro.end], self.people):
-            indent = self._indent_of_quote(start)
-            if indent and self.raw[start].startswith(indent):
-                return self._sort_indented(start, indent)
-            may_be_typed = intro.attribution or self._nothing_is_typed()
-            if may_be_typed and (resume := self._under_intro(start, intro)) is not None:
-                return resume
-        return self._end_of_indented_quote(at, start) or self._skip_unmarked_quote(start, ours)
-
-    def _under_intro(self, start: int, intro: QuoteIntro) -> int | None:
-        """Deals with unmarked lines under an intro that names us. Returns None if they look like our mail."""
-        if self._may_be_press(start):
-            return None
-        end = start
-        while end < len(self.lines) and not self._is_marked(end):
-            self._count_step()
-            if our_mail.has_our_form(self.lines, end):
-                return self._above_indented_quote(start, end)
-            if self.lines[end] and quote_intro_at(self.lines, end, self.people):
-                break
-            end += 1
-        first, quote_follows = self.lines[start], self._is_marked(end)
-        titled, alone = our_mail.is_dated_title(first), self._nothing_is_typed()
-        voiced = any(map(our_mail.in_judges_voice, self.lines[start : end if titled else start + 1]))
-        if not quote_follows and (voiced or (titled and not alone)):
-            return None
-        plain = not (titled or voiced or our_mail.is_prose(first) or self.raw[start][0].isspace())
-        if plain and intro.attribution and (alone or (quote_follows and self.last_footer >= end)):
-            return start
-        self.passed_over += self.lines[start:end]
-        return end if quote_follows else len(self.lines)
-
-    def _nothing_is_typed(self) -> bool:
-        """Whether no more than a greeting has been kept so far."""
-        return len(self.kept) <= 4 and all(not line or is_greeting(line) for line in self.kept)
-
-    def _above_indented_quote(self, start: int, form: int) -> int | None:
-        """Sorts the lines under an attribution if the quote further down is indented, or returns None."""
-        indent = self._indent_of_quote(form)
-        return self._sort_indented(start, indent) if indent else None
-
-    def _may_be_press(self, at: int) -> bool:
-        """Whether the line lies within a quote of our own mail that has no quote marks.
-
-        Above our unmarked footer, a line that seems to mark or end a quote may be a rival's words.
-        """
-        return at < self.last_footer and self.lines[self.last_footer][0].isalnum()
-
-    def _learn_mark(self, start: int) -> None:
-        """Notes the mark of a quote that uses "|" or the writer's initials in place of ">"."""
-        first, second = [*self.lines[start : start + 2], "", ""][:2]
-        if (mark := _OTHER_MARK.match(first)) and second.startswith(mark[0]):
-            self.mark = mark[0]
-
-    def _end_of_forward(self, start: int) -> int:
-        ends = (at for at in range(start, len(self.lines)) if END_OF_FORWARD.fullmatch(self.lines[at]))
-        return max((at + 1 for at in ends if not self._may_be_press(at)), default=len(self.lines))
-
-    def _end_of_indented_quote(self, at: int, start: int) -> int | None:
-        """Returns the end of a quote that is shown by indentation, or None if this is not one.
-
-        It ends with a blank line, which a wrapped line of it would lack.
-        """
-        end = start
-        while end < len(self.lines) and (not self.lines[end] or self.raw[end].startswith(_INDENTS)):
-            end += 1
-        whole = end > self.last_footer and not self.lines[end - 1] and not self.raw[at].startswith(_INDENTS)
-        return end if whole and sum(map(bool, self.lines[start:end])) > 1 else None
-
-    def _indent_of_quote(self, start: int) -> str:
-        """Returns the white space before each line of the quote of our mail that starts here, if any."""
-        # The footer is asked first, since press may imitate any other form.
-        ahead = range(start, min(start + _LOOK_AHEAD, len(self.lines)))
-        forms = (at for at in ahead if our_mail.has_our_form(self.lines, at))
-        at = self.last_footer if self.last_footer >= start else next(forms, None)
-        if at is not None and not self._is_marked(at):
-            return _indent_of(self.raw[at])
-        # A scrap of our mail has no form. It is a quote if something else is the letter.
-        indent = _indent_of(self.raw[start])
-        answered = any(not _indent_of(self.raw[at]) and len(self.lines[at].split()) > 2 for at in ahead)
-        if at is not None or not indent.startswith(_INDENTS) or (self._nothing_is_typed() and not answered):
-            return ""
-        return "\t" if indent[0] == "\t" else _INDENTS[0]
-
-    def _sort_indented(self, start: int, indent: str) -> int:
-        """Notes which lines belong to an indented quote, and returns the index at which to go on."""
-        if start < self.sorted_to:
-            return start
-        end = self._after_our_footer() if self.last_footer >= start else len(self.lines)
-        return self._note_authors(start, authors_of_indented(self.raw[start:end], indent))
-
-    def _skip_unmarked_quote(self, start: int, ours: bool) -> int:
-        """Notes what may be typed within a quote that has no marks, and returns the index at which to go on.
-
-        Only our footer or our form shows where such a quote ends, and only if ours is the one message in it.
-        `ours` is whether anything but a footer says that it is our mail.
-        """
-        whole = start <= self.last_footer
-        end = self.last_footer if whole else len(self.lines)
-        if start < self.sorted_to or end >= start + self.steps_left or not (whole or ours):
-            return len(self.lines)
-        for at in range(start, end):
-            if self.lines[at] and (inner := quote_intro_at(self.lines, at, self.people)) and inner.sure:
-                return self._sort_above_intro(start, at, inner) if ours else len(self.lines)
-        if (
-            whole
-            and self.lines[end] == our_mail.OUR_PAGE
-            and not any(our_mail.has_our_form(self.lines, at) for at in range(start, end))
-        ):
-            self.passed_over += [self.lines[at] for at in range(start, end) if not self._is_marked(at)]
-            return end
-        if not ours:
-            return self._after_our_footer()
-        authors = authors_of_unmarked(self.raw[start:end], whole)
-        if whole:
-            authors += [Author.JUDGE] * (self._after_our_footer() - end)
-        return self._note_authors(start, authors)
-
-    def _sort_above_intro(self, start: int, at: int, inner: QuoteIntro) -> int:
-        """Sorts the lines of our mail above another quote, which is skipped with them unless it is marked."""
-        authors = authors_of_unmarked(self.raw[start:at], whole=True)
-        if at == start or self._may_be_press(at) or not self._is_marked(next_nonblank(self.lines, inner.end)):
-            authors += [Author.JUDGE] * (len(self.lines) - at)
-        return self._note_authors(start, authors)
-
-    def _note_authors(self, start: int, authors: list[Author]) -> int:
-        self.authors.update(enumerate(authors, start))
-        self.sorted_to = start + len(authors)
-        return start
-
-    def _starts_our_mail(self, at: int) -> bool:
-        """Whether the line shows a quote of our mail that nothing announced."""
-        if at < self.sorted_to or not our_mail.has_our_form(self.lines, at):
-            return False
-        line = self.lines[at]
-        if self._may_be_press(at):
+        if self.answered.runs_on(self._without_mark(above.strip()), line):
             return True
-        if our_mail.is_warning(line):
-            return any(map(our_mail.in_judges_voice, [*self.kept[-6:], line]))
-        if self.lines[at + 1 : at + 2] != ["~" * len(line)]:
-            return True
-        # A player may underline a heading too, but does not go on as we do.
-        below = next_nonblank(self.lines, at + 2)
-        if self.last_footer > at and self._is_marked(self.last_footer) and not our_mail.is_title(line):
+        width = len(above.expandtabs()) + len(line.split()[0])
+        if not above.lstrip().startswith(">"):
+            return width >= 60 and len(above) <= 100 and not self.answered.is_known
+        stands_alone = (not line[0].islower() and " " in line) or _DASHED.search(line)
+        is_full = self._is_marked(at + 1) and len(above) <= 80 and width >= 72
+        return is_full and (above.endswith(" ") or (above[-1] not in ".:!?" and not stands_alone))
+
+    def _may_open_our_mail(self, at: int) -> bool:
+        """Whether enough follows to hold a sentence of ours. A bare list of orders needs no comparing."""
+        return any(len(line) > 24 for line in self.lines[at : at + 60])
+
+    def _has_our_form(self, at: int) -> bool:
+        """Whether the line shows some mail of ours. A player may underline a heading too, or copy one."""
+        if self._has_footer_below(at):
+            return at == self.footer or is_barred(self.lines[at]) or self._is_heading(at)
+        if self.has_footer or not self._is_heading(at):
             return False
-        following = self.raw[below] if below < len(self.lines) else " "
-        return following[0].isspace() or following[0] in "|!" or our_mail.in_judges_voice(following)
+        return not _has_ours(self.answered.compare([self.lines[at]]))
 
-    def _skip_our_mail(self, at: int) -> int:
-        """Takes back the lines that began a quote with no intro, and returns the index at which to go on."""
-        lines = self.passed_over if self.in_signature else self.kept
-        floor = self.signature_start if self.in_signature else self.surely_typed or 0
-        typed, unsure = split_above_our_form(lines[floor:], self.lines[at])
-        doubtful = lines[floor + typed : floor + unsure]
-        del lines[floor + typed :]
-        self.passed_over += doubtful
-        self.in_signature, self.surely_typed = False, len(self.kept)
-        self.forwarded |= self.forwarding
-        if indent := self._indent_of_quote(at):
-            return self._sort_indented(at, indent)
-        return self._skip_unmarked_quote(at, ours=True)
+    def _is_sentence(self, at: int) -> bool:
+        return at < len(self.lines) and bool(_SENTENCE.search(self.lines[at][:200]))
 
-    def _after_our_footer(self) -> int:
-        at = self.last_footer + 1
-        # Seznam encloses a quote in quotation marks.
-        while at < len(self.lines) and (self._is_rest_of_footer(at) or self.lines[at] == '"'):
-            at += 1
-        return at
+    def _is_heading(self, at: int) -> bool:
+        return at + 1 < len(self.lines) and is_underlined(self.lines[at], self.lines[at + 1])
 
-    def _is_rest_of_footer(self, at: int) -> bool:
-        above, line = self.lines[at - 1], self.lines[at]
+    def _has_footer_below(self, at: int) -> bool:
+        """Whether the line may lie within a quote of our mail that has no marks."""
+        return at <= self.footer and not self._is_marked(self.footer)
+
+    def _end_of_opening(self, start: int, at: int) -> int:
+        """Returns the end of a first paragraph that cannot be ours, since ours begin with a sentence."""
+        first = next_nonblank(self.lines, start)
+        if first >= at or self._is_sentence(first):
+            return start
+        end = min(self._end_of_paragraph(first), at)
+        return next((each for each in range(first, end) if self._is_heading(each)), end)
+
+    def _end_of_paragraph(self, at: int) -> int:
+        return next((end for end in range(at, len(self.lines)) if not self.lines[end]), len(self.lines))
+
+    def _after_footer(self) -> int:
+        """Returns the index after our footer, which may be wrapped. Seznam closes a quote with a '"'."""
+        above, line = [*self.lines[self.footer : self.footer + 2], ""][:2]
         unfinished = above[-1:].isalnum() and not above.endswith(OUR_FOOTER) and line.endswith(".")
-        return continues_paragraph(above, line) or (unfinished and at == self.last_footer + 1)
+        goes_on = unfinished or signatures.continues_paragraph(above, line) or line == '"'
+        return self.footer + (2 if goes_on else 1)
+
+
+def _has_ours(findings: Sequence[Finding]) -> bool:
+    return any(each.origin is Origin.OURS for each in findings)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from gm.mail.newtext.clues import Correspondents, next_nonblank, words_of
 
 # Lines that stand for the edges of a box in HTML. They are noncharacters, which no text holds.
-SIGNATURE_BOX, UNREAD_BOX, END_OF_BOX = "\ufdd0", "\ufdd1", "\ufdd2"
+BOXES = SIGNATURE_BOX, UNREAD_BOX, INDENTED_BOX, END_OF_BOX = "\ufdd0", "\ufdd1", "\ufdd5", "\ufdd2"
 
 _SENT = (
     r"sent (?:from|with|via|using)|get(?= \[?(?:outlook|bluemail|typeapp))|von meinem"
@@ -35,6 +35,9 @@ _CONTACT = re.compile(r"https?://|www\.|\w@\w|\d{3}[ .-]\d{3}")
 _FAREWELL = re.compile(
     r"[-_=]++|(?:\w++ )?\w++,|(?:\w+ ){0,2}(?:regards|wishes|cheers|best)\W*", re.IGNORECASE
 )
+_FULL_NAME = re.compile(r"(?!.*(?:Orders|Moves|Spring|Fall))(?:[^\W\d_a-z][^\W\d_]*+[ .'-]*+){2,4}")
+# Orders, commands and postscripts begin with a word in capitals.
+_MORE_TYPING = re.compile(r"[A-Z]++\b|[Pp]\.? ?s\b")
 _LEGAL_START = re.compile(
     r"\W*+(?:(?:this|the) (?:e-?mail|message|communication|information|contents?|transmission)\b"
     r"|confidential|disclaimer|important|(?:legal )?notice|caution|if you (?:are not|have received)"
@@ -62,6 +65,17 @@ def is_signature(lines: Sequence[str], at: int, people: Correspondents) -> bool:
         and not re.search(r"[:\d]|orders", below[0])
     )
     return named or any(_CONTACT.search(line) for line in below[:2] if not line.endswith(":"))
+
+
+def start_of_card(lines: Sequence[str], people: Correspondents) -> int | None:
+    """Returns the start of a last paragraph that is the writer's full name with a few lines under it."""
+    filled = [at for at, line in enumerate(lines) if line]
+    starts = [at for at in filled[1:][-6:-1] if not lines[at - 1]]
+    if not starts or not all(lines[starts[-1] : filled[-1]]):
+        return None
+    name, *rest = (line[:200] for line in lines[starts[-1] : filled[-1] + 1])
+    is_name = _FULL_NAME.fullmatch(name) and words_of(name) & people.writer_names
+    return starts[-1] if is_name and not any(map(_MORE_TYPING.match, rest)) else None
 
 
 def starts_signing_off(line: str, people: Correspondents) -> bool:

@@ -11,7 +11,7 @@ import pytest
 from gm.mail.incoming import read_message
 from gm.rules.board import load_board
 from tests.club import GM, Club, to
-from tests.mail.letters import html, orders_of, plain
+from tests.mail.letters import html, orders_of, plain, read_reply
 from tests.needs import ROOT
 from tests.own_boards import ITALY
 
@@ -49,6 +49,10 @@ def mails(tmp_path_factory):
         return made
     finally:
         club.close()
+
+
+def reply_to(mail, raw):
+    return read_reply(raw, mail.text, mail.html)
 
 
 def marked(mark):
@@ -109,7 +113,7 @@ def test_only_what_is_typed_above_our_mail_is_read(mails, how, opener):
     for kind in KINDS:
         for quote in quotes_of(mails[kind], kind, how, opener):
             for typed in (TYPED, PRESS):
-                letter = read_message(plain("\n".join([*typed, "", quote])))
+                letter = reply_to(mails[kind], plain("\n".join([*typed, "", quote])))
 
                 assert lines_of(letter.text) == typed, quote
                 assert not orders_of(letter.passed_over), quote
@@ -120,7 +124,7 @@ def test_only_what_is_typed_above_our_mail_is_read(mails, how, opener):
 def test_orders_typed_below_our_mail_survive(mails, how, opener):
     for kind in KINDS:
         for quote in quotes_of(mails[kind], kind, how, opener):
-            letter = read_message(plain("\n".join([quote, "", *TYPED])))
+            letter = reply_to(mails[kind], plain("\n".join([quote, "", *TYPED])))
             told = [line for line in lines_of(letter.passed_over) if orders_of(line)]
 
             assert lines_of(letter.text) + told == TYPED, quote
@@ -131,7 +135,9 @@ def test_orders_typed_below_our_mail_survive(mails, how, opener):
 def test_orders_typed_between_our_paragraphs_survive(mails, how, opener):
     for kind in ("receipt", "problem", "results", "welcome"):
         *top, last, footer = map((MARKED | UNMARKED)[how], mails[kind].text.split("\n\n"))
-        letter = read_message(plain("\n\n".join([OPENERS[opener], *top, TYPED[0], last, footer, TYPED[1]])))
+        letter = reply_to(
+            mails[kind], plain("\n\n".join([OPENERS[opener], *top, TYPED[0], last, footer, TYPED[1]]))
+        )
         told = [line for line in lines_of(letter.passed_over) if orders_of(line)]
 
         assert told + lines_of(letter.text) == TYPED, kind
@@ -157,18 +163,20 @@ PAGES = {
 def test_only_what_is_typed_around_our_page_is_read(mails, how, around):
     for kind in KINDS:
         page = PAGES[how](re.search(r"<body.*?>(.*)</body>", mails[kind].html, re.DOTALL)[1])
-        letter = read_message(html(f"<div>{TYPED[0]}</div>{around.format(page)}<div>{TYPED[1]}</div>"))
+        letter = reply_to(
+            mails[kind], html(f"<div>{TYPED[0]}</div>{around.format(page)}<div>{TYPED[1]}</div>")
+        )
 
         assert lines_of(letter.text) == TYPED, kind
         assert not orders_of(letter.passed_over), kind
 
 
-@pytest.mark.parametrize("place", ["<h2", "<p", "</div>\n</body>"])
-def test_an_order_typed_inside_our_page_is_passed_over(mails, place):
+@pytest.mark.parametrize(("place", "is_read"), [("<h2", True), ("<p", True), ("</div>\n</body>", False)])
+def test_an_order_typed_inside_our_page_is_read_or_else_passed_over(mails, place, is_read):
     above, found, below = mails["problem"].html.replace("\r", "").rpartition(place)
-    letter = read_message(html(f"{above}<div>{TYPED[0]}</div>{found}{below}"))
+    letter = reply_to(mails["problem"], html(f"{above}<div>{TYPED[0]}</div>{found}{below}"))
 
-    assert (letter.text, letter.passed_over) == ("", TYPED[0])
+    assert (letter.text, letter.passed_over) == ((TYPED[0], "") if is_read else ("", TYPED[0]))
 
 
 @pytest.mark.parametrize("how", ["a name", "a tab", "nothing", "refilled"])

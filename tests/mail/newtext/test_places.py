@@ -2,6 +2,7 @@
 
 import re
 import time
+from functools import partial
 
 import pytest
 from hypothesis import example, given
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from gm.mail.incoming import read_message
 from gm.reports.layout import as_html, as_text
 from gm.reports.templating import Templates
-from tests.mail.letters import cases, html, orders_of, plain
+from tests.mail.letters import cases, html, orders_of, plain, read_reply
 
 READ, TOLD = cases("places.toml").values()
 BOTH = ["A par - bur", "F bre - mao"]
@@ -26,11 +27,13 @@ PIECES = {
 }
 
 
-def letter_of(text):
+def letter_of(text, is_known=True):
+    mail = f"{OURS}\n{PIECES['old']}" if "{old}</blockquote>" in text else OURS
+    read = partial(read_reply, text=mail, page=PAGE) if is_known else read_message
     if not text.startswith("<div"):
-        return read_message(plain(text.format(**PIECES)))
+        return read(plain(text.format(**PIECES)))
     pieces = {name: piece.replace("<", "&lt;").replace("\n", "<br>") for name, piece in PIECES.items()}
-    return read_message(html(text.format(page=PAGE, **pieces)))
+    return read(html(text.format(page=PAGE, **pieces)))
 
 
 @pytest.mark.parametrize("form", READ)
@@ -46,6 +49,15 @@ def test_an_order_where_we_do_not_read_is_passed_over(form):
     told = [order for line in letter.passed_over.splitlines() for order in orders_of(line)]
 
     assert sorted(orders_of(letter.text) + told) == BOTH
+
+
+@pytest.mark.parametrize("form", READ | TOLD)
+def test_nothing_quoted_is_read_and_nothing_typed_is_lost_if_our_mail_is_unknown(form):
+    letter = letter_of((READ | TOLD)[form], is_known=False)
+    read = orders_of(letter.text)
+    told = [order for line in letter.passed_over.splitlines() for order in orders_of(line)]
+
+    assert set(read) <= set(BOTH) <= {*read, *told}
 
 
 @pytest.mark.parametrize("indent", ["", "  "])
@@ -97,6 +109,7 @@ def test_a_long_letter_of_one_form_is_read_or_refused_quickly(piece, end):
 
     started = time.process_time()
     read_message(raw)
+    read_reply(raw, text * (100_000 // len(text)))
 
     assert time.process_time() - started < 5
 
