@@ -73,7 +73,7 @@ class Answered:
         """Says where each line of a quote comes from, by the mail that explains most of them."""
         nothing = [_UNKNOWN if line else _BLANK for line in lines]
         compared = (mail.follow(lines) for mail in self._mails if mail.can_afford(len(lines)))
-        findings = max(compared, key=lambda each: each.count(_OURS), default=nothing)
+        findings = min(compared, key=lambda each: (each.count(_UNKNOWN), each.count(_ADDED)), default=nothing)
         is_guess = Origin.ADDED in (each.origin for each in findings) and self._may_be_another(
             lines, findings
         )

@@ -23,6 +23,8 @@ _OTHER_MARK = re.compile(r"[|:»›}]|[A-Za-z]{1,12}>")
 _SNIP = re.compile(r"[\[<(] ?(?:\.\.\.|…|snip(?:ped)?) ?[\]>)]|<< .* >>", re.IGNORECASE)
 _DASHED = re.compile(r"\w ?[-–—→]>? ?\w")
 _SENTENCE = re.compile(r"(?: [a-z]{2,}+\b.*?){2}")
+_QUOTED_STEP = 0.1
+_MOST_EXAMINED = 5000
 _NESTED = (">>", "> >")
 _INDENTS = ("   ", "\t")
 
@@ -60,8 +62,8 @@ class _Reader:
         footers = [at for at, line in enumerate(self.lines) if is_footer(line)]
         self.footer = max((at for at in footers if not self._is_marked(at)), default=-1)
         self.has_footer = OUR_FOOTER in text
-        self.steps_left = 10 * limits.lines + 1000
-        """For lines that are examined, which is slow beside passing over a marked quote."""
+        self.steps_left: float = 10 * limits.lines + 1000
+        """A line that is examined takes a step. One within a quote is quicker, and takes a part of one."""
 
     def read(self) -> NewText:
         start = at = 0
@@ -221,8 +223,10 @@ class _Reader:
         self.forwarded |= self.forwarding
         if self.lines[start].startswith(">>>>> "):  # Gnus's attribution
             self._is_marked(next_nonblank(self.lines, start + 1), learn=True)
+        self._count_steps(1)
         end = start + 1
         while self._is_marked(end) or self._lost_its_mark(end):
+            self._count_steps(_QUOTED_STEP)
             if attributions.BETWEEN_ARROWS.fullmatch(self.lines[end]):
                 break
             end += 1
@@ -275,6 +279,9 @@ class _Reader:
         self.forwarded |= self.forwarding
         is_whole = self._has_footer_below(start)
         end = self._after_footer() if is_whole else len(self.lines)
+        if end - start > _MOST_EXAMINED:
+            return self._read_to_the_end(start)
+        self._count_steps((end - start) * _QUOTED_STEP)
         findings, is_ours = self._compare([self._without_mark(line) for line in self.lines[start:end]])
         ours = [at for at, each in enumerate(findings, start) if is_ours and each.origin is Origin.OURS]
         if ours and not is_whole and findings[ours[-1] - start].is_last:
@@ -284,18 +291,17 @@ class _Reader:
         # Without our mail to compare, only its indented lists tell its lines from others.
         has_form = any(line.startswith("~~~~") and not line.strip("~") for line in self.lines[start:end])
         has_form &= any(line[:1].isspace() and line.strip() for line in self.raw[start:end])
-        is_alone = self.sorted.has_only_greeting()
+        may_hold_the_letter = self.sorted.has_only_greeting() and not (has_form and is_whole)
         for at, finding in zip(range(start, end), findings, strict=False):
             line = self.lines[at]
             is_unknown = finding.origin in (Origin.UNKNOWN, Origin.ADDED)
             if is_unknown and (inner := self._intro_at(at)) and inner.sure:
                 return self._read_earlier_letter(at, inner)
             is_plain = not self.raw[at][:1].isspace() and not line.startswith(("|", "!", ">"))
-            doubted = RED in line or (
-                self.author is _Author.JUDGE
-                and ((is_plain and has_form) or (is_alone and not (has_form and is_whole)))
-            )
-            doubted |= bool(ours) and (self.author is _Author.JUDGE or at > ours[0])
+            if self.author is _Author.JUDGE:
+                doubted = RED in line or bool(ours) or may_hold_the_letter or (has_form and is_plain)
+            else:
+                doubted = RED in line or (bool(ours) and at > ours[0])
             self._sort(line, finding, doubted and not self.forwarding)
         return end
 
@@ -305,7 +311,10 @@ class _Reader:
         if self._is_marked(first) and not is_barred(self.lines[first]) and not self._has_footer_below(at):
             self.intro, self.author = intro, _Author.OTHER
             return self._read_marked(first)
-        for line in self.lines[first:]:
+        return self._read_to_the_end(first)
+
+    def _read_to_the_end(self, start: int) -> int:
+        for line in self.lines[start:]:
             self.sorted.quote(line, self._is_forward)
         return len(self.lines)
 
@@ -341,12 +350,15 @@ class _Reader:
     def _intro_at(self, at: int) -> QuoteIntro | None:
         if not self.lines[at]:
             return None
-        self.steps_left -= 1
-        if self.steps_left < 0:
-            raise PastLimitError(Refusal.LINES)
+        self._count_steps(1)
         intro = quote_intro_at(self.lines, at, self.people)
         # Our footer begins as a "Sent" field does.
         return None if intro and at <= self.footer < intro.end else intro
+
+    def _count_steps(self, steps: float) -> None:
+        self.steps_left -= steps
+        if self.steps_left < 0:
+            raise PastLimitError(Refusal.LINES)
 
     def _is_marked(self, at: int, learn: bool = False) -> bool:
         """Whether the line has a quote's mark. With `learn`, any that it shares with the next line is one."""

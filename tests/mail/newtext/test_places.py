@@ -92,6 +92,8 @@ def test_the_addressees_are_those_in_to_and_cc():
         "{wrote}\n\tx\n",
         "{wrote}\n    x\n    y\n\nz\n",
         "{wrote}\nx\n",
+        "Anna <a@example.org> wrote:\nx\n{wrote}\n> y\n",
+        ">\n\n",
         "Units\n~~~~~\n  x\n\ny\n\n",
         "| x\n",
         "Name> x\n",
