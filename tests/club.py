@@ -88,7 +88,7 @@ class Mail:
 
     @property
     def is_press(self):
-        return any(words in self.subject for words in ("ress from", "Unsigned press", "Press for you"))
+        return "(via the judge)" in self.message["From"] or "Press for you" in self.subject
 
     def __contains__(self, words):
         return words in self.text

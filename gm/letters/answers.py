@@ -73,6 +73,8 @@ class Answer:
     _text: str = field(repr=False)
     """The whole letter, since words anywhere in it may take a yes back."""
     _prose: str = field(repr=False)
+    chosen: tuple[str, ...] = ()
+    """What its line chooses, if the reader knew the question and found that line to be no more than that."""
 
     def yes_or_no(self, strictness: Strictness) -> str | None:
         """Returns YES or NO, or None if it is neither."""

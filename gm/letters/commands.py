@@ -62,7 +62,7 @@ def read_command(line: str, board: Board | None = None) -> Command | None:
         parts = {name: text for name, text in found.groupdict().items() if text}
         if "more" in parts and not (board and _names_power(verb, parts["argument"], board)):
             continue
-        if rest and not parts.keys() & {"body", "password"}:
+        if rest and verb is not Verb.PRESS and not parts.keys() & {"body", "password"}:
             return None
         shown = words[: found.start("password")] + HIDDEN if "password" in parts else words
         return Command(

@@ -1,17 +1,19 @@
 """A letter that has been read: its parts, and the few things that the judge asks of the whole."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
-from operator import attrgetter
+from itertools import groupby
+from operator import attrgetter, itemgetter
 
 from gm.letters.answers import Answer
-from gm.letters.everyday.meanings import Sentence, Want
-from gm.letters.lines import Line, text_of
-from gm.letters.parts import Part, Reply, Unclear
+from gm.letters.everyday.meanings import FOR_GM, FOR_RIVAL, Sentence, Want
+from gm.letters.lines import Line, text_of, without_passwords
+from gm.letters.parts import Message, Orders, Part, Press, Reply, Skipped, Unclear
 from gm.letters.prose import read_prose
+from gm.letters.readers import Names
 from gm.letters.verbs import Command, Trait, Verb
 from gm.notation.reader import OrderText
 from gm.rules.board import Board
@@ -28,6 +30,12 @@ class Answering(Enum):
     PRESS = auto()
     QUESTION_FOR_GM = auto()
     """A player's to the GM, who is its writer."""
+    OWN_PRESS = auto()
+    """The writer's own press, or our receipt for it."""
+    WHOSE_WORDS = auto()
+    """Our question about whom some words were for."""
+    PROPOSAL = auto()
+    """Our notice that a draw is proposed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +47,7 @@ class Setting:
     """The one that the writer plays, or played."""
     is_master: bool = False
     answering: Answering = Answering.JUDGE
+    names: Names = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -55,7 +64,7 @@ class Letter:
     @cached_property
     def parts(self) -> tuple[Part, ...]:
         """The blocks, and then the parts of the prose."""
-        has_more = bool(self.commands or self.reply or self.unclear)
+        has_more = any(not isinstance(each, Skipped) for each in self.blocks)
         return *self.blocks, *read_prose(self.prose, self.orders, self._answer, has_more)
 
     @cached_property
@@ -71,6 +80,10 @@ class Letter:
         return [each for each in self.unclear if each.withheld]
 
     @property
+    def messages(self) -> list[Message]:
+        return [each.message for each in self.blocks if isinstance(each, Press | Reply)]
+
+    @property
     def reply(self) -> Reply | None:
         return next((each for each in self.blocks if isinstance(each, Reply)), None)
 
@@ -81,6 +94,34 @@ class Letter:
             return found
         words = (each for each in found if not each.clause.may_be_order)
         return [replace(each, want=Want.CHATTER) if each.only_if_alone else each for each in words]
+
+    def words_for_gm(self, alone: bool, offered: Collection[str]) -> list[str | None]:
+        """Returns its prose as typed, with None in place of each run of orders or of words for a rival.
+
+        Orders include the sentences in the lines that we `offered` to take for orders.
+        """
+
+        def is_kept_back(part: Part) -> bool:
+            if isinstance(part, Sentence) and part.want in FOR_RIVAL:
+                return True
+            if not isinstance(part, Sentence) or (part.want in FOR_GM and part.text not in offered):
+                return isinstance(part, Orders)
+            is_offered = part.clause.glance.is_like_order and any(part.text in each for each in offered)
+            return part.want is not Want.PERSON and (is_offered or (part.clause.may_be_order and not alone))
+
+        pieces = [
+            (line, is_kept_back(part)) for part in self.parts[len(self.blocks) :] for line in part.lines
+        ]
+        pieces.sort(key=lambda each: (each[0].number, each[0].column))
+        runs: list[str | None] = []
+        for is_cut, run in groupby(pieces, key=itemgetter(1)):
+            lines = groupby((line for line, _ in run), key=attrgetter("number"))
+            text = "\n".join("".join(each.text for each in line).strip() for _, line in lines).strip()
+            if is_cut and None not in runs[-1:]:
+                runs.append(None)
+            elif text and not is_cut:
+                runs.append(without_passwords(text))
+        return runs
 
     @property
     def answer(self) -> Answer:

@@ -2,16 +2,31 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from gm.letters.answers import Answer
 from gm.letters.everyday.meanings import Sentence
 from gm.letters.lines import Line
+from gm.letters.readers import Names
+from gm.letters.signs import Sign
 from gm.letters.verbs import Command
 from gm.notation.reader import OrderText
 
 if TYPE_CHECKING:
     from gm.letters.letter import Letter
+
+FROM_A_MAIL = "> | "
+"""Marks a line of a message that a mail program quoted, and that its writer did not type."""
+
+
+class Quote(NamedTuple):
+    """A stretch of quoted or forwarded text."""
+
+    above: int
+    """How many typed lines stand above it."""
+    text: str
+    is_forward: bool
+    is_whole_mail: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,17 +41,19 @@ class Message:
     """Words for people to read, with all that shows whether they were meant for the judge instead."""
 
     text: str
+    """With the quoted lines that it answers in their places."""
     is_ended: bool
     """A line such as ENDPRESS closes it."""
     as_letter: "Letter"
     """What it would say to the judge."""
     as_orders: OrderText
     """All of it, even what a command in it would take."""
-    has_what_if: bool = False
-    openings: tuple[Line, ...] = ()
-    """Its lines that read PRESS TO someone."""
-    tails: tuple[OrderText, ...] = ()
-    """What stands below a break in it: a heading such as "Orders:", or the line on which it began."""
+    what_if: Line | None = None
+    """The first line in it that opens a WHAT IF."""
+    below: str = ""
+    """The mail that is quoted or forwarded under it, with FROM_A_MAIL before each line."""
+    is_forward: bool = False
+    names: Names = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -44,6 +61,8 @@ class Press(Command):
     """A command that sends or keeps a message."""
 
     message: Message
+    sign: Sign | None = None
+    """What is doubtful in how it is headed."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """Shares out a letter's prose, sentence by sentence: to its orders, to an answer, or to what it asks for."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -13,6 +14,12 @@ from gm.notation.prose.lines import ParsedLine
 from gm.notation.reader import OrderText
 from gm.notation.words.typography import WRAPPED
 from gm.rules.board import Board
+
+_OF_THE_PAST = re.compile(
+    r"(?i)^\W*(?:but |and )?(?:i (?:\w+ )?(?:ordered|sent|wrote|typed|submitted)"
+    r"|my orders? (?:was|were|said))\b"
+    r"|^\W*(?:please )?(?:correct|change|fix) (?:it|this|that)(?: please)?\W*$"
+)
 
 
 @dataclass(slots=True)
@@ -72,5 +79,7 @@ def _mixed(line: ParsedLine, board: Board) -> list[tuple[str, bool]]:
     """Cuts a line with orders into sentences, each with whether it is among the orders."""
     clauses = clauses_of(line.text, board, MOST_SENTENCES)
     if len(clauses) == 1:
-        return [(line.text, True)]
-    return [(each.typed.strip(), not each.glance.is_talk) for each in clauses]
+        return [(line.text, not _OF_THE_PAST.search(line.text))]
+    return [
+        (each.typed.strip(), not (each.glance.is_talk or _OF_THE_PAST.search(each.text))) for each in clauses
+    ]

@@ -9,29 +9,36 @@ None of this knows the position. `settling` then settles the orders against the 
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from gm.letters.blocks.asides import withhold_asides
+from gm.letters.blocks.held import take_choice, take_postscript
 from gm.letters.blocks.masters import read_become
 from gm.letters.blocks.press import message_of
 from gm.letters.blocks.replies import take_reply
 from gm.letters.blocks.table import BLOCKS
 from gm.letters.letter import Answering, Letter, Setting
 from gm.letters.lines import Line, lines_of
-from gm.letters.parts import Press
+from gm.letters.parts import Press, Quote
 from gm.letters.scan import Scan
 from gm.letters.verbs import Command, Trait, Verb
 from gm.rules.board import Board
 
 
-def read_letter(text: str, setting: Setting, subject: str = "") -> Letter:
+def read_letter(text: str, setting: Setting, subject: str = "", quotes: Sequence[Quote] = ()) -> Letter:
     """Reads a letter's new text. Its subject counts if it is a command such as JOIN, or the only question."""
-    scan = Scan(BLOCKS, lines_of(text, setting.board), setting)
-    if setting.answering is not Answering.JUDGE:
+    scan, answering = Scan(BLOCKS, lines_of(text, setting.board), setting, quotes=quotes), setting.answering
+    is_reply = answering in (Answering.PRESS, Answering.QUESTION_FOR_GM)
+    if is_reply:
         take_reply(scan)
+    elif answering in (Answering.WHOSE_WORDS, Answering.PROPOSAL):
+        take_choice(scan)
     scan.run()
+    if answering in (Answering.OWN_PRESS, Answering.WHOSE_WORDS) and setting.power:
+        take_postscript(scan)
     withhold_asides(scan, setting.power)
-    if subject and setting.answering is Answering.JUDGE:
+    if subject and not is_reply:
         _read_subject(scan, Line(subject, setting.board))
     return scan.letter()
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from gm.letters.letter import Letter, Setting
 from gm.letters.lines import Line, text_of
-from gm.letters.parts import Part
+from gm.letters.parts import Part, Quote
 from gm.letters.verbs import Command
 from gm.notation.reader import OrderText
 
@@ -28,6 +28,7 @@ class Scan:
     setting: Setting
     is_talk: bool = False
     """The lines are a message for a person, and are read only to see what they would say to the judge."""
+    quotes: Sequence[Quote] = ()
     at: int = 0
     blocks: list[Part] = field(default_factory=list)
     prose: list[Line] = field(default_factory=list)
@@ -46,7 +47,12 @@ class Scan:
 
     def inside(self, lines: Iterable[Line], *, is_talk: bool = False) -> "Scan":
         """Reads the lines of a block as a letter of their own, in which any command counts."""
-        return Scan(self.table, tuple(lines), Setting(self.setting.board, is_master=True), is_talk).run()
+        return Scan(
+            self.table,
+            tuple(lines),
+            Setting(self.setting.board, is_master=True, names=self.setting.names),
+            is_talk,
+        ).run()
 
     @property
     def line(self) -> Line:

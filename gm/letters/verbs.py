@@ -122,7 +122,7 @@ class Verb(StrEnum):
         help=[("POSTCARD", "", "In a blind game: make your retreats final, and learn their fate now.")],
     )
     PRESS = Definition(
-        "press", Who.SEAT, "player.press.sending.send", Trait.PRESS,
+        "press", Who.SEAT, "player.press.writing.send", Trait.PRESS,
         section="Press", words="press", form=rf"press{_GREY} to:? (?P<argument>[^:]+?){_INLINE}",
         help=[
             ("PRESS TO {readers}", "PRESS TO {reader_letters}, PRESS TO ALL BUT {last_letter}, PRESS TO GM",
@@ -131,20 +131,20 @@ class Verb(StrEnum):
         ],
     )
     BROADCAST = Definition(
-        "broadcast", Who.SEAT, "player.press.sending.send", Trait.PRESS,
+        "broadcast", Who.SEAT, "player.press.writing.send", Trait.PRESS,
         section="Press", words="broadcast, press",
         form=rf"(?:broadcast|press(?= (?:gr[ea]y|white)$)){_GREY}(?: to all)?{_INLINE}",
         help=[("BROADCAST", "", "A message to all, now. It runs to ENDBROADCAST.")],
     )
     POSTAL = Definition(
-        "postal", Who.SEAT, "player.press.sending.send", Trait.PRESS,
+        "postal", Who.SEAT, "player.press.writing.send", Trait.PRESS,
         section="Press", words="postal press", form=rf"postal press{_GREY}{_INLINE}",
         help=[
             ("POSTAL PRESS", "", "A message that is published with the next results. It runs to ENDPRESS."),
         ],
     )
     REPLY_ALL = Definition(
-        "reply_all", Who.SEAT, "player.press.replies.refuse_reply_all", Trait.PRESS,
+        "reply_all", Who.SEAT, "player.press.writing.refuse_reply_all", Trait.PRESS,
         section="Press", words="reply all", form=rf"reply[ -](?:to )?all[.!]?{_INLINE}",
         help=[("REPLY ALL", "", "At the top of a reply to press: send it to everyone who got that press.")],
     )

@@ -52,7 +52,10 @@ class Incoming:
     """The message read as a person's, if it is automatic only by signs that people's mail can have too."""
     passed_over: str = ""
     """Lines that the sender may have typed where we do not read, such as a signature. Never a known quote."""
+    in_quote: str = ""
+    """Those of them that stand in a quotation."""
     sender_name: str | None = None
+    addressee_name: str | None = None
     addressees: tuple[str, ...] = ()
     """The To and Cc addresses alone. `recipients` also has those that servers note on delivery."""
     quotations: tuple[Quotation, ...] = ()
@@ -86,6 +89,7 @@ def read_message(
         recipients=_addresses(headers, *_ADDRESSEE_FIELDS, *_DELIVERY_FIELDS),
         verdict=verdict_of(headers, sender, trusted),
         addressees=_addresses(headers, *_ADDRESSEE_FIELDS),
+        addressee_name=read_name(decode_words(headers.get("to")[:1000])),
         sender_name=read_name(decode_words(headers.get("from")[:1000])),
     )
     message = Part(headers, headers.keyword("content-type"), b"")
@@ -115,6 +119,7 @@ def read_message(
         unread=content.unread,
         refusal=refusal,
         passed_over=content.passed_over,
+        in_quote=content.in_quote,
         quotations=content.quotations,
     )
     if sign is None:

@@ -13,8 +13,8 @@ from gm.rules.phase import Phase, Stage
 from gm.rules.units import Power
 from gm.store.columns import Base, Coded
 
-GM, OBSERVER = "GM", "observer"
-"""What press calls a writer or a reader who is no power."""
+OBSERVER = "observer"
+"""What press calls a writer who is neither a power nor the GM."""
 
 
 class Status(StrEnum):
@@ -152,6 +152,8 @@ class Press(Base):
     """The seats that it was sent to. None in press from before these were kept."""
     thread: Mapped[str | None]
     """Of an answer to all: the token of the press that began the exchange."""
+    answers: Mapped[str | None]
+    """The token of the press that it answers."""
     written: Mapped[datetime | None]
     """When the author's letter arrived."""
     is_question: Mapped[bool] = mapped_column(default=False)

@@ -116,6 +116,8 @@ class Posted(Base):
     sent: Mapped[datetime | None] = mapped_column(index=True)
     note: Mapped[str] = mapped_column(default="")
     to: Mapped[str]
+    sender_name: Mapped[str | None]
+    """For its From, if that is not the judge's own."""
     tag: Mapped[str | None]
     nonce: Mapped[str] = mapped_column(unique=True)
     """Makes the Message-ID, which stays the same however often the mail is offered."""

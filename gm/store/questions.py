@@ -6,6 +6,8 @@ from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from gm.game.filing import Filed
+from gm.letters.readers import HeldWords
+from gm.rules.units import Power
 from gm.store.columns import Base, Coded
 
 
@@ -24,6 +26,9 @@ class Asks(StrEnum):
     """A sentence may have been meant as an order."""
     TO_THE_GM = "to_the_gm"
     """Words are for a GM who plays."""
+    WHOSE_WORDS = "whose_words"
+    """Something points to another reader than those to whom a message would go."""
+    PROPOSAL = "proposal"
 
 
 class Question(Base):
@@ -45,4 +50,8 @@ class Question(Base):
     orders: Mapped[Filed | None] = mapped_column(Coded)
     """What a YES files in that round."""
     press: Mapped[tuple[str, ...]] = mapped_column(Coded, default=())
-    """The tokens of the press that a YES sends."""
+    """The tokens of the press that a YES sends; beside offered orders, of press that the same letter sent."""
+    held: Mapped[HeldWords | None] = mapped_column(Coded)
+    """Once these are dealt with the row stays, so that a second answer is known for one."""
+    powers: Mapped[tuple[Power, ...]] = mapped_column(Coded, default=())
+    """Those for whom a YES votes. With none, it is for all survivors."""

@@ -13,6 +13,7 @@ from gm.game.course import Course, Turn
 from gm.game.deadlines import Absence
 from gm.game.editing import Edit
 from gm.game.ending import Ending, EndingKind
+from gm.letters.readers import HeldWords, Route
 from gm.notation.conditions import And, Branch, Conditional, Not, Or, Owns, Survives, UnitIn
 from gm.rules.orders import Build, Convoy, Disband, Hold, Misorder, Move, Remove, Retreat, Support, Waive
 from gm.rules.position import Dislodgement, Outcome, Position
@@ -81,6 +82,8 @@ RECORDS: Mapping[str, Record] = {
         "out",
         "last_seen",
     ),
+    "Route": _record(Route, "to", "grey", "postal", "answers", "to_all"),
+    "HeldWords": _record(HeldWords, "text", "phase", "route", "turn", "turns_to", "quoted", "grey"),
     "LastSeen": _record(LastSeen, "unit", "phase"),
     "Dislodged": _record(Dislodged, "unit", "by", "options", "postcard"),
     "Postcard": _record(Postcard, "order", "annihilated"),

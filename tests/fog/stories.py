@@ -73,6 +73,15 @@ def story(club, world):
     france("POSTAL PRESS\nNews\nENDPRESS\nPRESS TO Atlantis\nx\nENDPRESS\nPRESS TO France\nx")
     france("PRESS TO England")
     france("PRESS TO Austria: hello\nA Par H")
+    france("WAIT")
+    question = club.mails("France")[-2]
+    for _ in range(2):
+        france("nobody", to=question)
+    france("PRESS TO Atlantis")
+    france("PRESS TO Italy\nENDPRESS")
+    france("PRESS TO Austria\nHello\n\nItaly, watch out\nENDPRESS\nPRESS TO Atlantis\nHello")
+    france("1", to=club.mails("France")[-2])
+    france(f"PRESS TO Austria\nHello\n> {club.last('France').text.splitlines()[0]}\nThere.")
     france("Dear Austria,\nI will play A Par - Gas")
     held = club.write("France", "WAIT", to=False, subject="[test]")
     club.wait(minutes=1)
@@ -223,6 +232,8 @@ QUESTIONS = (
     "Thanks!",
     "What do I do now? Can I build a fleet in Paris? Can I retreat to Munich? Can Italy's army reach Brest?",
     "Is Austria still playing?",
+    "Can a human help?\nA Par H",
+    "Can a human help? " + "It is all wrong. " * 1500,
     "NOTE Beware of Turkey\nSTATUS\nNOTE " + "x " * 11_000 + "\nCLEAR NOTES",
 )
 
@@ -242,7 +253,7 @@ def own_words(club, world, gm_plays):
         for text in QUESTIONS:
             club.send("France", text)
         club.send(GM, "I cannot say.")
-        club.play(France="A Bur - Bel\nF Bre - ENG", Germany="A Mun - Bur\nA Ruh S A Mun - Bur")
+        club.play(France="A Bur - Bel\nF Bre - Gas", Germany="A Mun - Bur\nA Ruh S A Mun - Bur")
     return whole_mail(club, "France")
 
 
@@ -278,7 +289,7 @@ def short_table(club, world):
     if world:
         club.send(GM, f"REPLACE Russia {address('Russia')}")
         club.send("Italy", "SET NAME Bea\nSTATEMENT\nA secret")
-    club.send("Italy" if world else "Turkey", "PROPOSE DRAW")
+    club.send("France", "No", to=to(club.send("Italy" if world else "Turkey", "PROPOSE DRAW"), "France"))
     first = club.send("Italy" if world else "Turkey", "PRESS GREY TO France, England\nBeware")
     club.send("France", "REPLY ALL\nOf what?", to=to(first, "France"))
     for text in TABLE_TALK:

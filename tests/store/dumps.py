@@ -20,7 +20,8 @@ class OldClub(Club):
         with self.office.database.reading() as session:
             mail = session.scalar(mine.where(Posted.id <= self.last_old_mail).order_by(Posted.id.desc()))
         answered = f"<{mail.tag}@{JUDGE.partition('@')[2]}>" if mail.tag else message_id(mail, JUDGE)
-        return self.send(who, text, to=False, headers=[f"References: {answered}"])
+        headers = [f"References: {answered}"]
+        return self.send(who, text, to=False, headers=headers, subject=f"Re: {mail.subject}")
 
 
 @contextmanager

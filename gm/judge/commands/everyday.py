@@ -6,13 +6,13 @@ from gm.judge.commands.player import board, questions
 from gm.judge.commands.player.to_gm import pass_on
 from gm.judge.commands.player.wishes import answer_wish
 from gm.judge.commands.request import Refused, Request
-from gm.letters.everyday.details import about_places, words_for_gm
+from gm.letters.everyday.details import about_places
 from gm.letters.everyday.meanings import FOR_GM, FOR_RIVAL, Sentence, Want
-from gm.letters.letter import Letter
+from gm.letters.letter import Answering, Letter
 from gm.letters.verbs import Command, Verb
 from gm.rules.phase import Stage
 
-_MOST_ANSWERS = 6
+_MOST_ANSWERS, _LONGEST_QUESTION = 6, 20_000
 _WISHES = (*FOR_RIVAL, Want.ABSENCE, Want.COMMAND, Want.JOIN)
 _UNANSWERED = (*FOR_GM, Want.THANKS, Want.ROBOT, Want.CHATTER)
 
@@ -36,7 +36,7 @@ def answer_everyday(request: Request, letter: Letter, sentences: Sequence[Senten
             request.answers.append(str(refusal))
     kind = "" if not wanted else "wish" if wanted[0].want in _WISHES else "answered"
     lists_orders = any(each.want is Want.ORDERS and not each.topic for each in wanted)
-    if passed := pass_on_requests(request, sentences, players_extend(request, letter)):
+    if passed := pass_on_requests(request, letter, alone, players_extend(request, letter)):
         kind = passed
     elif wanted and not (request.is_master or request.bears_on_orders or lists_orders):
         request.say("answers/everyday.ask_again")
@@ -52,19 +52,27 @@ def players_extend(request: Request, letter: Letter) -> Command | None:
     return None if request.is_master else letter.first(Verb.EXTEND)
 
 
-def pass_on_requests(request: Request, sentences: Sequence[Sentence], extend: Command | None = None) -> str:
-    """Passes the sentences on if any is for the GM, and returns the kind of answer that their writer got."""
-    if request.disclosure.everything:
-        return ""
+def pass_on_requests(request: Request, letter: Letter, alone: bool, extend: Command | None = None) -> str:
+    """Passes a letter's words on if any is for the GM, and returns the kind of answer that their writer got.
+
+    Only its orders for an open phase are kept back, and the cut is shown.
+    """
     offered = [each.line for each in request.receipt.doubts] if request.receipt else []
-    asked = [
-        each
-        for each in sentences
-        if each.want is Want.PERSON or (each.want is Want.UNKNOWN and each.text not in offered)
-    ]
-    if not (extend or asked):
+    is_asked_again = letter.setting.answering is Answering.WHOSE_WORDS and bool(request.questions)
+    is_asked = any(
+        each.want is Want.PERSON
+        or (each.want is Want.UNKNOWN and each.text not in offered and not is_asked_again)
+        for each in letter.sentences(alone)
+    )
+    if request.disclosure.everything or not (extend or is_asked):
         return ""
-    return pass_on(request, words_for_gm(extend.line if extend else "", sentences, asked))
+    runs = [
+        each or request.words("answers/everyday.orders_cut") for each in letter.words_for_gm(alone, offered)
+    ]
+    text = "\n".join([extend.line, *runs] if extend else runs)
+    if len(text) > _LONGEST_QUESTION:
+        text = f"{text[:_LONGEST_QUESTION]}\n{request.words('answers/everyday.too_long')}"
+    return pass_on(request, text)
 
 
 def _is_done(sentence: Sentence, letter: Letter) -> bool:

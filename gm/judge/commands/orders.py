@@ -101,7 +101,7 @@ def _offer(request: Request, doubts: tuple[Doubt, ...]) -> None:
     orders: Filed = {}
     for each in doubts:
         orders = {**orders, each.phase: orders.get(each.phase, ()) + each.entries}
-    request.question = request.ask(Asks.THESE_ORDERS, round_id=request.match.round.id, orders=orders)
+    request.offer = request.ask(Asks.THESE_ORDERS, round_id=request.match.round.id, orders=orders)
 
 
 def _try_undo(request: Request, power: Power) -> None:

@@ -1,5 +1,7 @@
 """One person's business with one game, and the answer that builds up."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -15,6 +17,7 @@ from gm.notation.names import read_power
 from gm.reports.map.scene import Scene
 from gm.rules.units import Power
 from gm.store.games import Press
+from gm.store.post import Received
 from gm.store.questions import Asks, Question
 from gm.store.rounds import Filing
 from gm.store.seats import Seat
@@ -45,10 +48,14 @@ class Request:
     answers: list[str] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
     receipt: Receipt | None = None
-    question: Question | None = None
-    """The one that a YES or NO to the reply answers."""
-    withheld: list[str] = field(default_factory=list)
-    """The tokens of its press for a GM who plays."""
+    offer: Question | None = None
+    """About the orders that its receipt offers."""
+    questions: list[tuple[Question, str]] = field(default_factory=list)
+    """The others, each with its words."""
+    sent_press: str | None = None
+    """The token of its last press."""
+    answer_id: int | None = None
+    """While held words are dealt with: the letter that let them through."""
     doubtful_press: bool = False
     """Press went that holds an order of the writer's, was altered, or has nobody to read it."""
     scene: Scene | None = None
@@ -78,10 +85,6 @@ class Request:
         return self.seat is None or self.match.is_master(self.seat.address)
 
     @property
-    def offers_orders(self) -> bool:
-        return self.question is not None and self.question.kind == Asks.THESE_ORDERS
-
-    @property
     def bears_on_orders(self) -> bool:
         """Whether the letter changed an order, tried to, or may have meant to."""
         return self.receipt is not None and self.receipt.has_news
@@ -103,7 +106,11 @@ class Request:
     def file(self, filing: Filing) -> None:
         """Puts orders on file in the open round. Unless they name another letter, they are this one's."""
         if filing.letter_id is None:
-            filing.arrived, filing.letter_id = self.arrived, self.letter_id
+            filing.arrived, filing.letter_id, filing.confirmed_by = (
+                self.arrived,
+                self.letter_id,
+                self.answer_id,
+            )
         self.match.add_filing(filing)
 
     def refile(self, filing: Filing) -> None:
@@ -126,11 +133,25 @@ class Request:
         self.match.session.add(question)
         return question
 
-    def new_press(self, author: str, to: tuple[str, ...], text: str, grey: bool = False) -> Press:
-        """Makes press from this letter. It has no subject yet, and is not stored."""
+    def put(self, question: Question, words: str) -> None:
+        """Asks a question in the reply, or in a mail of its own if the reply has another."""
+        self.questions.append((question, words))
+
+    @contextmanager
+    def as_of(self, letter: Received, intended: Intended) -> Iterator[None]:
+        """Makes whatever is done count as an earlier letter's, from its arrival."""
+        own = self.arrived, self.letter_id, self.intended
+        self.answer_id = self.letter_id
+        self.arrived, self.letter_id, self.intended = letter.arrived, letter.id, intended
+        try:
+            yield
+        finally:
+            (self.arrived, self.letter_id, self.intended), self.answer_id = own, None
+
+    def new_press(self, author: str, to: tuple[str, ...], grey: bool = False) -> Press:
+        """Makes press from this letter. It has no token, subject or text yet, and is not stored."""
         return Press(
             game_id=self.match.game.id,
-            token=self.token(),
             phase=self.match.phase,
             seat_id=self.seat and self.seat.id,
             author=author,
@@ -138,7 +159,6 @@ class Request:
             to=to,
             to_grey=False,
             unpublished=False,
-            text=text,
             message_id=self.message_id,
             written=self.arrived,
         )

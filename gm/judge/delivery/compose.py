@@ -56,7 +56,7 @@ class Composer:
         files = [Attachment(f"{name}.png", "image/png", pictures[name], cids[name]) for name in pictures]
         return Outgoing(
             sender=judge.address,
-            sender_name=judge.name,
+            sender_name=mail.sender_name or judge.name,
             to=mail.to,
             subject=mail.subject,
             message_id=message_id(mail, judge.address),

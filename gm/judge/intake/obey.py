@@ -1,12 +1,12 @@
 """A letter that is known to be its seat's: its orders, its commands, and the one reply to all of it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from gm.judge.commands.everyday import answer_everyday, pass_on_requests, players_extend, words_are_alone
-from gm.judge.commands.orders import obey_orders
+from gm.judge.commands.carry_out import carry_out
+from gm.judge.commands.everyday import pass_on_requests
 from gm.judge.commands.player import standings
-from gm.judge.commands.player.press.replies import answer_press
-from gm.judge.commands.registry import run_command
+from gm.judge.commands.player.press.writing import answer_press
 from gm.judge.commands.request import MOST_COMMANDS, Refused, Request
 from gm.judge.intake.reply import reply
 from gm.judge.match import Match
@@ -17,10 +17,9 @@ from gm.judge.post.opened_letter import OpenedLetter
 from gm.judge.questions.table import IN_A_RECEIPT
 from gm.judge.senders.identify import signed_on
 from gm.judge.senders.passwords import is_password
-from gm.letters.everyday.meanings import Want
 from gm.letters.letter import Letter
 from gm.letters.settling import orders_among
-from gm.letters.verbs import Command, Trait, Verb
+from gm.letters.verbs import Command, Verb
 from gm.mail.sender_proof import Verdict
 from gm.notation.words.typography import plain_letters
 from gm.store.questions import Question
@@ -66,7 +65,7 @@ def obey(
     try:
         _check_whole(request, letter)
         if content.reply:
-            answer_press(request, tag.press if tag else None, content, content.reply)
+            answer_press(request, letter, content.reply)
     except Refused as refusal:
         request.refusals.append(f"! {refusal}")
         if seat.power and not seat.takes_part:
@@ -75,9 +74,8 @@ def obey(
         _mention_unread(request, letter)
         question = match.session.get(Question, tag.confirms) if tag and tag.confirms else None
         if question and question.kind in IN_A_RECEIPT and _was_asked(match, seat, question):
-            IN_A_RECEIPT[question.kind](request, question, content.answer)
-        _take_orders_and_words(request, content)
-        _run_commands(request, content)
+            IN_A_RECEIPT[question.kind](request, question, content)
+        carry_out(request, content)
     reply(request, letter)
     settle(match, match.now if letter.delayed else letter.arrived, letter.number)
 
@@ -90,7 +88,7 @@ def _was_asked(match: Match, seat: Seat, question: Question) -> bool:
 
 def _answer_former_player(request: Request, letter: Letter) -> None:
     """Does the little that needs no seat: passing a request on to the GM, and the standings."""
-    pass_on_requests(request, letter.sentences(alone=False))
+    pass_on_requests(request, letter, alone=False)
     if command := letter.first(Verb.STANDINGS):
         try:
             standings.show(request, command)
@@ -166,43 +164,16 @@ def _mention_unread(request: Request, letter: OpenedLetter) -> None:
     message = letter.message
     if message.unread:
         request.complain("answers/letters.unread", files=message.unread[:10])
-    if message.forwarded:
+    if message.forwarded and not any(
+        each.is_forward or letter.content.reply for each in letter.content.messages
+    ):
         request.complain("answers/letters.forwarded")
-    if request.power and request.match.under_way and message.passed_over:
-        orders = orders_among(message.passed_over, request.match.view(request.power))
-        if lines := [line[:200] for line in orders[:40]]:
-            request.complain("answers/letters.passed_over", lines=lines)
+    missed: Sequence[str] = ()
+    if letter.content.messages and message.in_quote:
+        missed = message.in_quote.splitlines()
+    elif request.power and request.match.under_way and message.passed_over:
+        missed = orders_among(message.passed_over, request.match.view(request.power))
+    if missed:
+        request.complain("answers/letters.passed_over", lines=[line[:200] for line in missed[:40]])
     if letter.content.is_empty and not (message.unread or message.forwarded):
         request.say("answers/letters.empty")
-
-
-def _take_orders_and_words(request: Request, letter: Letter) -> None:
-    """Files the orders, and answers the writer's own words. A mere question gets no list of orders."""
-    alone = words_are_alone(request, letter)
-    sentences = letter.sentences(alone)
-    answered = [each for each in sentences if each.want is not Want.CHATTER]
-    try:
-        receipt = obey_orders(request, letter, answered)
-    except Refused as refusal:
-        receipt = None
-        request.refusals.append(f"! {refusal}")
-    is_request = answered or players_extend(request, letter)
-    if receipt and (receipt.has_news or receipt.notes or request.topics or request.receipt or not is_request):
-        request.add_to_receipt(receipt)
-    answer_everyday(request, letter, sentences, alone)
-
-
-def _run_commands(request: Request, letter: Letter) -> None:
-    """Runs the commands. They come after the orders, so that READY or PROCESS may stand anywhere."""
-    refused: dict[str, list[str]] = {}
-    for command in letter.commands:
-        is_request = command.verb is Verb.EXTEND and not request.is_master
-        if is_request or Trait.WITH_ORDERS in command.verb.definition.traits:
-            continue
-        try:
-            run_command(request, command)
-            request.topics.append(command.verb)
-        except Refused as refusal:
-            refused.setdefault(str(refusal), []).append(command.line)
-    for why, lines in refused.items():
-        request.complain("answers/letters.refused", line="\n".join(lines), why=why)

@@ -10,6 +10,7 @@ from gm.letters.verbs import Trait, Verb, verbs_with
 from gm.reports.plain import receipt_body
 from gm.reports.receipts import planned_scene
 from gm.store.post import Rank
+from gm.store.questions import Asks
 from gm.store.seats import Seat
 
 
@@ -17,6 +18,10 @@ def reply(request: Request, letter: OpenedLetter) -> None:
     """Queues the reply, unless the letter was press that needs none."""
     if not _goes_without_receipt(request, letter):
         _write(request, request.own_seat())
+    # A reply can bring back the answer to only one question.
+    for question, words in request.questions[request.offer is None :]:
+        extras, for_gm = Extras(confirms=question.token), question.kind == Asks.TO_THE_GM
+        post(request.match, request.own_seat(), "press/asking.apart", extras, text=words, for_gm=for_gm)
 
 
 def _is_only_press(request: Request) -> bool:
@@ -32,6 +37,7 @@ def _goes_without_receipt(request: Request, letter: OpenedLetter) -> bool:
     if (
         request.match.options.press_receipts == "always"
         or request.doubtful_press
+        or request.questions
         or not (as_written and _is_only_press(request))
     ):
         return False
@@ -43,7 +49,13 @@ def _goes_without_receipt(request: Request, letter: OpenedLetter) -> bool:
 
 
 def _rank(request: Request) -> Rank:
-    if request.refusals or request.is_master or request.doubtful_press or request.bears_on_orders:
+    if (
+        request.refusals
+        or request.is_master
+        or request.doubtful_press
+        or request.questions
+        or request.bears_on_orders
+    ):
         return Rank.NEEDED
     if _is_only_press(request):
         return Rank.TALK
@@ -51,7 +63,7 @@ def _rank(request: Request) -> Rank:
 
 
 def _write(request: Request, seat: Seat) -> None:
-    if not (request.topics or request.topic) or Verb.READY in request.topics:
+    if not (request.topics or request.topic or request.questions) or Verb.READY in request.topics:
         request.list_orders()
     match, receipt = request.match, request.receipt
     if receipt and request.power and receipt.view.phases == match.course.phases:
@@ -63,6 +75,11 @@ def _write(request: Request, seat: Seat) -> None:
     scene = request.scene or (
         planned_scene(request.words("answers/letters.map_title"), receipt) if receipt else None
     )
+    question, asked = request.offer, []
+    if question and request.sent_press:
+        question.press = (request.sent_press,)
+    if question is None and request.questions:
+        question, asked = request.questions[0][0], [request.questions[0][1]]
     post(
         match,
         seat,
@@ -72,15 +89,15 @@ def _write(request: Request, seat: Seat) -> None:
             is_reply=True,
             in_reply_to=request.message_id,
             rank=_rank(request),
-            confirms=request.question.token if request.question else None,
+            confirms=question.token if question else request.sent_press,
         ),
         problems=problems,
-        question=request.offers_orders,
+        question=question is not None,
         missing=receipt is not None and not is_complete(receipt.filed, receipt.view),
         changed=bool(receipt and receipt.changed),
         topics=list(dict.fromkeys(map(str, request.topics))),
         topic=request.topic,
-        refusals=request.refusals,
+        refusals=asked + request.refusals,
         answers=request.answers,
         orders=receipt_body(match.office.templates, receipt) if receipt else "",
     )

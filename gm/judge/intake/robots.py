@@ -31,7 +31,11 @@ def has_business(case: Case) -> bool:
     only_asks = content.only_asks and content.prose_length > _WORDS_BESIDE_A_QUESTION
     if content.commands and not only_asks:
         return True
-    if letter.tag and letter.tag.confirms and content.answer.yes_or_no(Strictness.YES):
+    if (
+        letter.tag
+        and letter.tag.confirms
+        and (content.answer.chosen or content.answer.yes_or_no(Strictness.YES))
+    ):
         return True
     return has_order(match, seat.power, letter)
 

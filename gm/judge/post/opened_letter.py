@@ -2,32 +2,52 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
+from typing import Any
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
+from gm.judge.disclosure import Disclosure
 from gm.judge.match import Match, options_of
 from gm.judge.office import Office
-from gm.judge.post.press_threads import answering_as, press_of
-from gm.judge.post.reply_tags import Tag, nonces_in, tag_in
+from gm.judge.post.press_threads import answering_as, press_of, route_of
+from gm.judge.post.reply_tags import Tag, nonce_of_id, nonces_in, tag_in
 from gm.letters.joining import with_joining
 from gm.letters.letter import Answering, Letter, Setting
+from gm.letters.parts import Quote
 from gm.letters.reader import read_letter
+from gm.letters.readers import GM, Names, Route
 from gm.letters.verbs import Command
 from gm.mail.incoming import Incoming, SentMail, read_message
+from gm.mail.newtext.marks import OUR_FOOTER
+from gm.notation.names import leading_power
 from gm.reports.layout import as_html, as_text
-from gm.rules.board import load_board
-from gm.store.games import GM, Game
+from gm.rules.board import Board, load_board
+from gm.rules.units import Power
+from gm.store.games import Game, Press, Status
 from gm.store.post import Posted, Received
-from gm.store.seats import Seat
+from gm.store.questions import Asks, Question
+from gm.store.seats import Role, Seat
 
-_KEYED = (
-    select(Seat.power, Seat.address, Game.masters, Game.settings)
+_ITS_GAME = select(Seat.game_id).where(Seat.key == bindparam("key")).scalar_subquery()
+_TABLE = (
+    select(
+        Seat.id,
+        Seat.key,
+        Seat.role,
+        Seat.power,
+        Seat.address,
+        Seat.name,
+        Game.masters,
+        Game.settings,
+        Game.status,
+    )
     .join_from(Seat, Game)
-    .where(Seat.key == bindparam("key"))
+    .where(Seat.game_id == _ITS_GAME, (Seat.key == bindparam("key")) | Seat.name.is_not(None))
 )
 _SENT = select(Posted.subject, Posted.body)
 _BY_NONCE = _SENT.where(Posted.nonce == bindparam("nonce"))
@@ -54,6 +74,8 @@ class OpenedLetter:
     """Its From address, or the address of the seat for which that stands. Empty if there is none."""
     tag: Tag | None
     content: Letter
+    follows: Route | None = None
+    """Where the writer's own words went, if it answers those or our mail about them."""
     joining: tuple[Command, ...] = ()
     """The commands that its wish to join a game stands for."""
 
@@ -75,11 +97,20 @@ class OpenedLetter:
         original = press_of(match, self.tag.press) if is_master and self.tag and self.tag.press else None
         if seat and original and GM in original.to and answering_as(match, seat, original) == GM:
             answering = Answering.QUESTION_FOR_GM
+        follows = self.follows
+        if seat and seat.plays and (power := self._addressed_to(match.board)):
+            answering, follows = Answering.PRESS, Route((power,))
         setting = Setting(match.board, seat.power if seat else None, is_master, answering)
         if setting == self.content.setting:
             return self
-        letter = replace(self, content=_read(self.message, setting))
+        setting = replace(setting, names=_names(match.public, match.seats))
+        letter = replace(self, content=_read(self.message, setting), follows=follows)
         return letter.joins(*self.joining) if self.joining else letter
+
+    def _addressed_to(self, board: Board) -> Power | None:
+        """Returns the power in the To of a new letter. Address books keep "England (via the judge)"."""
+        found = None if self.message.references else leading_power(self.message.addressee_name or "", board)
+        return found[0] if found and found[1].startswith(" (") and not (self.tag and self.tag.press) else None
 
 
 def open_letter(office: Office, received: Received, session: Session) -> OpenedLetter:
@@ -92,6 +123,7 @@ def open_letter(office: Office, received: Received, session: Session) -> OpenedL
     as_it_came = read_message(received.raw, office.config.limits.mime, judge.trusted_results, answered)
     message = as_it_came.if_personal or as_it_came
     tag = tag_in(message, judge.address)
+    answering, follows = _what_it_answers(session, message, tag)
     return OpenedLetter(
         number=received.id,
         digest=received.digest,
@@ -103,7 +135,8 @@ def open_letter(office: Office, received: Received, session: Session) -> OpenedL
         looks_automatic=as_it_came.sign if as_it_came.if_personal else "",
         sender=message.sender or "",
         tag=tag,
-        content=_read(message, _likely_setting(office, session, tag)),
+        content=_read(message, _likely_setting(office, session, tag, answering)),
+        follows=follows,
     )
 
 
@@ -124,16 +157,49 @@ def _answered_mails(office: Office, session: Session, arrived: datetime, header:
     return [SentMail(as_text(office.templates, body), partial(page, subject, body)) for subject, body in rows]
 
 
-def _likely_setting(office: Office, session: Session, tag: Tag | None) -> Setting:
-    answering = Answering.PRESS if tag and tag.press else Answering.JUDGE
-    seat = session.connection().execute(_KEYED, {"key": tag.key}).first() if tag else None
+def _likely_setting(office: Office, session: Session, tag: Tag | None, answering: Answering) -> Setting:
+    rows = session.connection().execute(_TABLE, {"key": tag.key}).all() if tag else []
+    seat = next((each for each in rows if tag and each.key == tag.key), None)
     if seat is None:
         return Setting(load_board(), answering=answering)
-    is_master = seat.address in seat.masters or office.is_master(seat.address)
-    return Setting(options_of(seat.settings).load_board(), seat.power, is_master, answering)
+    options, is_master = (
+        options_of(seat.settings),
+        seat.address in seat.masters or office.is_master(seat.address),
+    )
+    names = _names(Disclosure(options, seat.status == Status.FINISHED), rows)
+    return Setting(options.load_board(), seat.power, is_master, answering, names)
+
+
+def _names(public: Disclosure, seats: Iterable[Any]) -> Names:
+    """Lists the players' names in some seats or their rows, if everyone may know who plays which power."""
+    players = (each for each in seats if public.players and each.role == Role.PLAYER)
+    return tuple((each.name, each.power) for each in players if each.name and each.power)
+
+
+def _what_it_answers(session: Session, message: Incoming, tag: Tag | None) -> tuple[Answering, Route | None]:
+    """Tells whose words a letter answers, and where they went if they are the writer's own."""
+    if tag and tag.press:
+        return Answering.PRESS, None
+    question = session.get(Question, tag.confirms) if tag and tag.confirms else None
+    if question and question.kind == Asks.PROPOSAL:
+        return Answering.PROPOSAL, None
+    if question and question.kind == Asks.WHOSE_WORDS:
+        return Answering.WHOSE_WORDS, question.held.route if question.held else None
+    # In a thread, Reply answers the last message, and that may be one's own.
+    own_id = next((each for each in message.references[:1] if not nonce_of_id(each)), None)
+    if tag and (tag.confirms or own_id):
+        by_token = Press.token.in_([tag.confirms, *(question.press if question and question.orders else ())])
+        own = select(Press).join(Seat).where(Seat.key == tag.key, ~Press.withheld, ~Press.is_question)
+        found = own.where(by_token | (Press.message_id == own_id) if own_id else by_token)
+        if press := session.scalar(found.order_by(Press.id.desc()).limit(1)):
+            return Answering.OWN_PRESS, route_of(press)
+    return Answering.JUDGE, None
 
 
 def _read(message: Incoming, setting: Setting) -> Letter:
     # A question in the subject of a letter with an attachment is about that, and not for us to answer.
     is_caption = bool(message.unread) and message.subject.endswith("?")
-    return read_letter(message.text, setting, "" if is_caption else message.subject)
+    quotes = [
+        Quote(each.above, each.text, each.is_forward, OUR_FOOTER in each.text) for each in message.quotations
+    ]
+    return read_letter(message.text, setting, "" if is_caption else message.subject, quotes)

@@ -34,6 +34,7 @@ class Extras:
     press: str | None = None
     confirms: str | None = None
     rank: Rank = Rank.NEEDED
+    sender_name: str | None = None
 
     @classmethod
     def answering(cls, letter: OpenedLetter, rank: Rank = Rank.NEEDED) -> "Extras":
@@ -77,6 +78,7 @@ def post_to(
         created=now,
         not_before=AT_ONCE,
         to=to,
+        sender_name=extras.sender_name,
         tag=str(tag) if tag else None,
         nonce=nonce,
         in_reply_to=extras.in_reply_to,

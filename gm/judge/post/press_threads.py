@@ -3,8 +3,10 @@
 from sqlalchemy import select
 
 from gm.judge.match import Match
+from gm.judge.post.game_card import card_of
 from gm.judge.post.reply_tags import message_id
-from gm.store.games import GM, OBSERVER, Press
+from gm.letters.readers import GM, Route
+from gm.store.games import OBSERVER, Press
 from gm.store.post import Posted
 from gm.store.seats import Seat
 
@@ -21,6 +23,29 @@ def answering_as(match: Match, seat: Seat, original: Press) -> str | None:
     if match.is_master(seat.address) and (not original.to or GM in original.to):
         return GM
     return OBSERVER if not original.to or OBSERVER in original.to else None
+
+
+def has_got(match: Match, seat: Seat, press: Press) -> bool:
+    """Whether press is public, or went to this very seat and not to its power's earlier player."""
+    if not press.to:
+        return not press.unpublished
+    if press.readers is not None:
+        return seat.id in press.readers
+    # Older press has no list of readers. It can be shown only to a power's one and only player.
+    return seat.power in press.to and all(each is seat for each in match.seats if each.power == seat.power)
+
+
+def sender_of(match: Match, press: Press) -> str:
+    """Words the name that press comes from, so that a reply is plainly to its writer."""
+    author = None if press.grey else press.author
+    return match.office.templates.say("press/words.sender", game=card_of(match, None), author=author)
+
+
+def route_of(press: Press) -> Route | None:
+    """Returns the way that some press went, unless it would name the writer of unsigned press."""
+    if press.to_grey and press.answers is None:
+        return None
+    return Route(press.to, press.grey, press.unpublished, press.answers, press.thread is not None)
 
 
 def first_of(match: Match, press: Press) -> Press:

@@ -8,6 +8,7 @@ from sqlalchemy import bindparam, select
 from gm.judge.match import Match
 from gm.judge.office import Office
 from gm.judge.post.outbox import Extras, post
+from gm.judge.post.press_threads import sender_of
 from gm.judge.post.recipients import neutral_masters
 from gm.store.games import Press
 from gm.store.seats import Seat
@@ -26,7 +27,7 @@ def post_questions(match: Match, masters: Sequence[Seat], questions: Sequence[Pr
             match,
             master,
             "press/question.txt",
-            Extras(press=last.token),
+            Extras(press=last.token, sender_name=sender_of(match, last)),
             author=None if last.grey else last.author,
             address=writer.address if match.disclosure(master).players and not last.grey else None,
             texts=[each.text for each in questions],

@@ -8,11 +8,13 @@ from gm.judge.questions import (
     held_letter,
     new_address,
     new_game,
+    proposal,
     these_orders,
     to_the_gm,
     which_game,
+    whose_words,
 )
-from gm.letters.answers import Answer
+from gm.letters.letter import Letter
 from gm.store.questions import Asks, Question
 
 Handler = Callable[[Case, Question], Iterable[Release]]
@@ -29,7 +31,9 @@ ABOUT_A_HELD_LETTER: Mapping[str, Handler] = {
     Asks.WAS_IT_FOR_ME: held_letter.take_answer,
 }
 # These were asked in a receipt. The answer is one part of an ordinary letter, and shares its one reply.
-IN_A_RECEIPT: Mapping[str, Callable[[Request, Question, Answer], None]] = {
+IN_A_RECEIPT: Mapping[str, Callable[[Request, Question, Letter], None]] = {
     Asks.THESE_ORDERS: these_orders.take_answer,
     Asks.TO_THE_GM: to_the_gm.take_answer,
+    Asks.WHOSE_WORDS: whose_words.take_answer,
+    Asks.PROPOSAL: proposal.take_answer,
 }

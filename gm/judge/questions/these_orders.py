@@ -3,20 +3,21 @@
 from gm.game.filing import join_lists
 from gm.game.take_orders import spare_final_retreats
 from gm.judge.commands.request import Request
-from gm.letters.answers import NO, Answer, Strictness
+from gm.letters.answers import NO, Strictness
+from gm.letters.letter import Letter
 from gm.store.post import Received
 from gm.store.questions import Question
 from gm.store.rounds import Filing
 
 
-def take_answer(request: Request, question: Question, answer: Answer) -> None:
+def take_answer(request: Request, question: Question, letter: Letter) -> None:
     """Files or drops the orders. They came in time, even if a grace for others has begun since."""
     match, power = request.match, request.power
     if not (power and match.under_way) or match.round.orders_closed:
         return
-    said = answer.yes_or_no(Strictness.PLAIN_YES)
+    said = letter.answer.yes_or_no(Strictness.PLAIN_YES)
     if said is None:
-        if answer.begins_with_yes:
+        if letter.answer.begins_with_yes:
             request.complain("answers/orders.offer_unclear")
         return
     match.session.delete(question)

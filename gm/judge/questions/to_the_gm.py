@@ -5,14 +5,15 @@ from sqlalchemy import select
 from gm.judge.commands.player.to_gm import other_masters
 from gm.judge.commands.request import Request
 from gm.judge.post.to_the_gm import post_questions
-from gm.letters.answers import YES, Answer, Strictness
+from gm.letters.answers import YES, Strictness
+from gm.letters.letter import Letter
 from gm.store.games import Press
 from gm.store.questions import Question
 
 
-def take_answer(request: Request, question: Question, answer: Answer) -> None:
+def take_answer(request: Request, question: Question, letter: Letter) -> None:
     """Sends or drops what one letter had for the GM, unless another answer has dealt with it."""
-    match, said = request.match, answer.yes_or_no(Strictness.PLAIN_YES)
+    match, said = request.match, letter.answer.yes_or_no(Strictness.PLAIN_YES)
     if said is None:
         return
     match.session.delete(question)

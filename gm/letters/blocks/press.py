@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 from gm.letters.blocks import what_if
 from gm.letters.commands import first_word, is_end_of_press, starts_like_command
 from gm.letters.lines import Line, text_of
-from gm.letters.parts import Message, Press, Skipped, Unclear
+from gm.letters.parts import FROM_A_MAIL, Message, Press, Quote, Skipped, Unclear
+from gm.letters.readers import read_readers, readers_before_message
 from gm.letters.scan import Scan
+from gm.letters.signs import Doubt, Sign
 from gm.letters.verbs import PRESS_VERBS, Command, Verb
 from gm.notation.reader import OrderText
 
 _END_AFTER_TEXT = re.compile(r"\bEND ?(?:PRESS|BROADCAST)\W{0,3}$")
-_ORDERS_HEADING = re.compile(r"\W*(?:my |real )*orders(?: for (?:the )?(?:judge|gm))?\W*", re.IGNORECASE)
 
 
 @dataclass(slots=True)
@@ -35,14 +36,18 @@ class Body:
 
 def body_below(scan: Scan, start: int) -> Body:
     """Finds the message that runs from the line `start` to its ENDPRESS, or to the end of the letter."""
-    body = Body(end=len(scan.lines))
+    body, is_in_block = Body(end=len(scan.lines)), False
     for at in range(start, len(scan.lines)):
         line = scan.lines[at]
-        if is_end_of_press(line.text) or line.text.strip() == "END":
-            # That END may close a statement or a note into which the press has run on.
-            body.is_ended = "pres" in line.text.lower() or not any(map(_opens_own_block, body.words))
-            body.others.append(line)
+        is_end = is_end_of_press(line.text) or line.text.strip() == "END"
+        if is_end and is_in_block and "pres" not in line.text.lower():
+            # This closes a statement, a note or a WHAT IF into which the message has run on.
+            body.words.append(line)
             return replace(body, end=at + 1)
+        if is_end:
+            body.others.append(line)
+            return replace(body, end=at + 1, is_ended=True)
+        is_in_block = is_in_block or _opens_own_block(line) or what_if.has_near_end(scan.lines, at)
         if _take_last_words(body, line):
             return replace(body, end=at + 1)
         if line.verb is Verb.SIGNOFF:
@@ -55,13 +60,13 @@ def body_below(scan: Scan, start: int) -> Body:
     return body
 
 
-def body_of_command(scan: Scan) -> Body:
+def body_of_command(scan: Scan, command: Command) -> Body:
     """Finds the message of this line's command. It may begin on the same line."""
-    if not scan.command.body:
+    if not command.body:
         body = body_below(scan, scan.at + 1)
         body.others.insert(0, scan.line)
         return body
-    opening, first = scan.line.cut_after(scan.command.line, ":")
+    opening, first = scan.line.cut_after(command.line, ":,.!-–—" if command.verb is Verb.PRESS else ":")
     body = Body(end=scan.at + 1)
     if not _take_last_words(body, first):
         body = body_below(scan, scan.at + 1)
@@ -70,34 +75,75 @@ def body_of_command(scan: Scan) -> Body:
     return body
 
 
-def message_of(scan: Scan, words: Sequence[Line], is_ended: bool, breaks: Sequence[int] = ()) -> Message:
-    """Makes a message of some lines. `breaks` are those at which it may have turned into orders."""
-    headings = (at + 1 for at, line in enumerate(words) if at and _ORDERS_HEADING.fullmatch(line.text))
-    tails = [text_of(words[at:]) for at in (*breaks, next(headings, len(words)))]
+def message_of(scan: Scan, words: Sequence[Line], is_ended: bool, start: int | None = None) -> Message:
+    """Makes a message of some lines. Quotations from the line `start` to its last words are in it."""
     as_letter = scan.inside(words, is_talk=True).letter()
+    typed = [each for each in words if not each.is_blank]
+    last = typed[-1].number if typed else -1
+    inline = [each for each in scan.quotes if start is not None and start <= each.above <= last]
+    if (
+        len(scan.quotes) == 1
+        and scan.quotes[0].is_whole_mail
+        and typed
+        and scan.quotes[0].above <= typed[0].number
+    ):
+        inline = []  # The reply was typed under the whole mail, and answers no line of it.
+    rest = [each for each in scan.quotes if each not in inline]
+    is_last = not any(line.verb in PRESS_VERBS for line in scan.lines[last + 1 :])
+    pieces = [(line.number, 1, line.text) for line in words] + [
+        (each.above, 0, _marked(each)) for each in inline
+    ]
     return Message(
-        text_of(words),
+        "\n".join(text for _, _, text in sorted(pieces, key=lambda each: each[:2])).strip(),
         is_ended,
         as_letter,
         OrderText(text_of(words), scan.setting.board) if as_letter.blocks else as_letter.orders,
-        what_if.has_block(words),
-        tuple(each for each in words if each.verb is Verb.PRESS),
-        tuple(OrderText(each, scan.setting.board) for each in tails if each),
+        what_if.first_block(words),
+        below="\n".join(map(_marked, rest)) if is_last else "",
+        is_forward=is_last and any(each.is_forward for each in rest),
+        names=scan.setting.names,
     )
 
 
+def _marked(quote: Quote) -> str:
+    return "\n".join(FROM_A_MAIL + line for line in quote.text.splitlines())
+
+
 def take_press(scan: Scan) -> None:
-    command, body = scan.command, body_of_command(scan)
+    command, sign = _with_message_apart(scan) if scan.line.verb is Verb.PRESS else (scan.command, None)
+    body = body_of_command(scan, command)
     if scan.is_talk:
         press = replace(command, lines=body.lines)
     else:
-        runs_on = bool(command.body) and not _has_end_below(scan)
-        message = message_of(scan, body.words, body.is_ended, [1] if runs_on else [])
+        start = None if command.verb is Verb.STATEMENT else scan.line.number + 1
+        message = message_of(scan, body.words, body.is_ended, start)
         press = Press(
-            command.verb, command.argument, command.line, grey=command.grey, lines=body.lines, message=message
+            command.verb,
+            command.argument,
+            command.line,
+            grey=command.grey,
+            lines=body.lines,
+            message=message,
+            sign=sign,
         )
     scan.blocks += [*body.signons, press]
     scan.at = body.end
+
+
+def _with_message_apart(scan: Scan) -> tuple[Command, Sign | None]:
+    """Parts a PRESS TO's readers from a message that follows them with no colon between."""
+    command, board, names = scan.command, scan.setting.board, scan.setting.names
+    is_list = read_readers(command.argument, board, names) is not None
+    heading = None if is_list else readers_before_message(command.argument, board, names)
+    if heading is None:
+        return command, None
+    line = command.line[: command.line.index(command.argument)] + heading.readers
+    # "Press to England seems slow" may be words for the judge.
+    is_sure = not heading.may_be_reader and (heading.has_break or scan.line.in_capitals)
+    sign = None if is_sure else Sign(Doubt.NO_READER, tuple(filter(None, [heading.may_be_reader])))
+    return replace(
+        command, argument=heading.readers, line=line, body=command.argument[len(heading.readers) :]
+    ), sign
 
 
 def is_misspelt(scan: Scan) -> bool:

@@ -1,17 +1,20 @@
 """The top of a reply to press, which is words for a person unless it is plainly for the judge."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from gm.letters.blocks import what_if
 from gm.letters.blocks.press import Body, body_below, body_of_command, message_of
 from gm.letters.commands import first_word
+from gm.letters.everyday.meanings import Want
 from gm.letters.letter import Answering
-from gm.letters.lines import Line
-from gm.letters.parts import Reply, Skipped
+from gm.letters.lines import Line, text_of
+from gm.letters.parts import Message, Reply, Skipped
 from gm.letters.scan import Scan
 from gm.letters.verbs import MASTER_VERBS, PRESS_VERBS, Verb
 
+_JUDGE = re.compile(r"\W*(?:(?:hi|hey|hello|dear) )?judge\b", re.IGNORECASE)
+_ANSWERED = {Want.DEADLINE, Want.POSITION, Want.MAP, Want.RESULTS, Want.HELP, Want.RULES, Want.PLAYERS}
 # These are easily undone. Any other command could be the wrapped end of a sentence, so it needs capitals.
 _IN_ANY_CASE = (Verb.EXTEND, Verb.DEADLINE, Verb.PAUSE, Verb.RESUME)
 
@@ -27,25 +30,29 @@ def take_reply(scan: Scan) -> None:
     to_all = scan.line.verb is Verb.REPLY_ALL
     if not to_all and (scan.line.verb in (*PRESS_VERBS, Verb.SIGNON) or what_if.is_for_the_judge(scan)):
         return
-    body = body_of_command(scan) if to_all else body_below(scan, scan.at)
-    has_what_if = what_if.has_block(scan.lines[scan.at : body.end]) or what_if.has_block(body.words)
-    if has_what_if:
-        # That may be the writer's secret plan, so nothing in the letter is sent or obeyed.
-        body.others += scan.lines[body.end :]
-        body.end, body.is_ended = len(scan.lines), False
-    message = message_of(scan, body.words, body.is_ended)
-    as_letter = message.as_letter
-    if message.text and not (to_all or has_what_if or as_letter.orders.text) and as_letter.only_asks:
+    body = body_of_command(scan, scan.command) if to_all else body_below(scan, scan.at)
+    message = message_of(scan, body.words, body.is_ended, start=0)
+    if message.text and not to_all and _only_asks_the_judge(message):
         return
     if scan.setting.answering is Answering.QUESTION_FOR_GM:
         _take_masters_commands(scan, body)
         message = message_of(scan, body.words, body.is_ended)
-    if message.text or to_all:
-        scan.blocks.append(Reply(body.lines, replace(message, has_what_if=has_what_if), to_all))
-    else:
-        scan.blocks.append(Skipped(body.lines))
+    scan.blocks.append(
+        Reply(body.lines, message, to_all) if text_of(body.words) or to_all else Skipped(body.lines)
+    )
     scan.blocks += body.signons
     scan.at = body.end
+
+
+def _only_asks_the_judge(message: Message) -> bool:
+    """Whether a reply is only commands that ask, or only questions that we can answer, under our name."""
+    letter = message.as_letter
+    if message.what_if or not letter.only_asks:
+        return False
+    if not _JUDGE.match(letter.orders.text):
+        return not letter.orders.text
+    wants = {each.want for each in letter.sentences()} - {Want.CHATTER}
+    return bool(wants) and wants <= _ANSWERED and not letter.orders.glance.is_like_order
 
 
 def _take_masters_commands(scan: Scan, body: Body) -> None:

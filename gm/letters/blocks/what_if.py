@@ -53,9 +53,11 @@ def is_plain_opener(line: Line) -> bool:
     return _in_capitals(line) and is_opener(line)
 
 
-def has_block(lines: Sequence[Line]) -> bool:
-    """Whether some line plainly opens a block. In press, that may be its writer's secret plan."""
-    return any(is_plain_opener(line) or _has_near_end(lines, at) for at, line in enumerate(lines))
+def first_block(lines: Sequence[Line]) -> Line | None:
+    """Returns the first line that plainly opens a block. In press, that may be its writer's secret plan."""
+    return next(
+        (line for at, line in enumerate(lines) if is_plain_opener(line) or has_near_end(lines, at)), None
+    )
 
 
 def is_for_the_judge(scan: Scan) -> bool:
@@ -64,7 +66,7 @@ def is_for_the_judge(scan: Scan) -> bool:
 
 
 def opens_block(scan: Scan) -> bool:
-    return not scan.is_talk and (is_opener(scan.line) or _has_near_end(scan.lines, scan.at))
+    return not scan.is_talk and (is_opener(scan.line) or has_near_end(scan.lines, scan.at))
 
 
 def take_block(scan: Scan) -> None:
@@ -148,7 +150,7 @@ def _in_capitals(line: Line) -> bool:
     return found is not None and line.text[: found.start("body")].isupper()
 
 
-def _has_near_end(lines: Sequence[Line], at: int) -> bool:
+def has_near_end(lines: Sequence[Line], at: int) -> bool:
     """Whether a line begins with WHAT IF, and an END in the same paragraph shows it to open a block."""
     if not _FORM.fullmatch(lines[at].text):
         return False

@@ -1,15 +1,13 @@
 """The details that an answer needs from a sentence, once it is known what the sentence asks for."""
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from gm.letters.dates import UnclearDate, read_days
-from gm.letters.everyday.meanings import FOR_RIVAL, Sentence
+from gm.letters.everyday.meanings import Sentence
 from gm.letters.everyday.plain_words import plain_words
-from gm.letters.lines import without_passwords
 from gm.rules.units import Kind, Power
 
 _TARGET = re.compile(r"\b(?:to|into|reach|take|enter|attack|invade) (?:the )?(?:PLACE|BOTH)")
@@ -20,7 +18,6 @@ _BEFORE_MESSAGE = re.compile(
     r".{0,80}?(?:\b(?:tell|inform|warn|know)\b[^:]{0,40}? that |: ?)(.{3,500})", re.IGNORECASE
 )
 _ABOUT_TIME = re.compile(r"exten[ds]|deadline|more (?:time|days?)|postpone|pause", re.IGNORECASE)
-_LONGEST_QUESTION = 4000
 _NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10, "few": 3}
 _LENGTH = re.compile(rf"\b(\d\d?|{'|'.join(_NUMBERS)}) (day|week|fortnight)s?\b")
 _LONGEST = 9
@@ -57,20 +54,6 @@ def message_wished(sentence: Sentence) -> tuple[tuple[Power, ...], str]:
         return sentence.words.powers[:1], ""
     readers = plain_words(found[0][: found.start(1)], sentence.clause.board).powers
     return readers or sentence.words.powers[:1], " ".join("".join(filter(str.isprintable, found[1])).split())
-
-
-def words_for_gm(opening: str, sentences: Sequence[Sentence], asked: Sequence[Sentence]) -> str:
-    """Returns what is `asked` with the sentences around it, but none that may be orders or for a rival."""
-    for_rival = {each.clause.paragraph for each in sentences if each.want in FOR_RIVAL}
-    paragraphs: dict[int, list[str]] = {}
-    for each in sentences:
-        clause = each.clause
-        if each in asked or not (
-            clause.glance.is_like_order or clause.paragraph in for_rival or clause.text.endswith(":")
-        ):
-            paragraphs.setdefault(clause.paragraph, []).append(clause.text)
-    text = "\n".join([opening, *map(" ".join, paragraphs.values())]).strip()
-    return without_passwords(text)[:_LONGEST_QUESTION].strip()
 
 
 def is_about_time(*texts: str) -> bool:

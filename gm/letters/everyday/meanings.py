@@ -1,7 +1,6 @@
 """Says what each sentence asks for, by the wordings in wordings.toml. Nothing here changes a game."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
@@ -11,6 +10,7 @@ from pathlib import Path
 from gm.letters.everyday.plain_words import PlainWords, plain_words
 from gm.letters.everyday.sentences import Clause
 from gm.letters.lines import Line
+from gm.letters.patterns import PatternFile
 from gm.rules.board import Board
 from gm.spelling import nearest_word
 
@@ -233,22 +233,10 @@ def topic_named(text: str) -> str | None:
 
 @cache
 def _wordings() -> _Wordings:
-    data = tomllib.loads(Path(__file__).with_name("wordings.toml").read_text(encoding="utf-8"))
-
-    def expand(text: str) -> str:
-        return re.sub(r"<([a-z_]+)>", lambda name: f"(?:{expand(data['words'][name[1]])})", _one_line(text))
-
-    def compiled(patterns: list[str]) -> re.Pattern[str]:
-        return re.compile("|".join(rf"(?<!\w)(?:{expand(each)})(?!\w)" for each in patterns))
-
+    file = PatternFile(Path(__file__).with_name("wordings.toml"))
     rules = [
-        _Rule(Want(each["want"]), each.get("topic", ""), compiled(each["any"]), each.get("when", "always"))
-        for each in data["rule"]
+        _Rule(Want(each["want"]), each.get("topic", ""), file.any_of(each["any"]), each.get("when", "always"))
+        for each in file.data["rule"]
     ]
-    signs = {name: re.compile(expand(text)) for name, text in data["signs"].items()}
-    return _Wordings(rules, frozenset(data["spelling"]["words"].split()), **signs)
-
-
-def _one_line(text: str) -> str:
-    """Joins the lines of a long pattern, and lets ~ stand for up to five words."""
-    return re.sub(r"\n *", "", text).replace(" ~ ", r" (?:\w+ ){0,5}")
+    signs = {name: re.compile(file.expand(text)) for name, text in file.data["signs"].items()}
+    return _Wordings(rules, frozenset(file.data["spelling"]["words"].split()), **signs)

@@ -170,12 +170,16 @@ class _Mail:
         key = _letters(lines[0])
         if not key or (start := self.find(key, 0, self.line_ends)) < 0 or not self.can_afford(len(lines)):
             return None
-        place, prose = start, 0
-        for key in filter(None, map(_letters, lines)):
-            if not self._has_at(key, place):
+        place, prose, copied = start, 0, []
+        for line in lines:
+            key = _letters(line)
+            if key and not self._has_at(key, place):
                 break
-            prose += len(key) if self._is_prose(place) else 0
+            prose += len(key) if key and self._is_prose(place) else 0
             place += len(key)
+            copied += [line] * bool(key)
+        if start and len(copied) == 1 and not copied[0].rstrip().endswith((".", ":", "?")):
+            return None  # It is no sentence, but something that we told them to write.
         return start if prose >= (_TELLING if start else _TELLING // 2) else None
 
     def has_in_html(self, text: str) -> bool:

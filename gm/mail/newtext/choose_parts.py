@@ -50,6 +50,7 @@ def read_content(message: Part, limits: Limits, clues: HeaderClues) -> NewText:
         _cut_to_limits("\n".join(passed_over), limits),
         new.quotations,
         unread=tuple(dict.fromkeys(unread)),
+        in_quote=new.in_quote,
     )
 
 

@@ -340,6 +340,7 @@ class _Reader:
         elif finding.origin is Origin.UNKNOWN and doubted:
             red = line.partition(RED)[2]
             self.sorted.passed_over.append(red if len(red.split()) > 2 else line)
+            self.sorted.in_quote.append(self.sorted.passed_over[-1])
         else:
             self.sorted.quote(line, self._is_forward)
 

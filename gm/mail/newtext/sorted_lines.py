@@ -35,12 +35,15 @@ class NewText:
     """The Content-IDs of the pictures among the typed lines."""
     unread: tuple[str, ...] = ()
     """The attachments that were not read."""
+    in_quote: str = ""
+    """Those of the lines passed over that stand in a quotation."""
 
 
 class SortedLines:
     def __init__(self) -> None:
         self.typed: list[str] = []
         self.passed_over: list[str] = []
+        self.in_quote: list[str] = []
         self.pictures: set[str] = set()
         self.quoted: dict[tuple[int, bool], list[str]] = {}
         """By the number of typed lines above them, and whether they are forwarded."""
@@ -68,7 +71,14 @@ class SortedLines:
         )
         passed_over = _cleaned("\n".join(self.passed_over))
         filled = tuple(each for each in quotations if each.text)
-        return NewText(text, forwarded, passed_over, filled, frozenset(self.pictures))
+        return NewText(
+            text,
+            forwarded,
+            passed_over,
+            filled,
+            frozenset(self.pictures),
+            in_quote=_cleaned("\n".join(self.in_quote[:40])),
+        )
 
 
 def _cleaned(text: str) -> str:

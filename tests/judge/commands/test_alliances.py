@@ -19,7 +19,8 @@ def test_a_reply_goes_to_the_writer_and_reply_all_to_everyone_in_one_thread(game
     assert recipients(game.send("Germany", "Just you.", to=copy)) == ["england", "germany"]
     # A provider that replaces our Message-ID leaves only References to go by.
     headers = [f"References: {copy.message['References']} <replaced@example.net>"]
-    assert recipients(game.send("Germany", "Only you.", to=False, headers=headers)) == ["england", "germany"]
+    mails = game.send("Germany", "Only you.", to=False, headers=headers, subject=copy.subject)
+    assert recipients(mails) == ["england", "germany"]
 
 
 def test_reply_all_keeps_the_guards_and_never_files_an_order(game):

@@ -44,7 +44,8 @@ def test_a_reply_to_press_goes_back_in_a_thread(game):
     answer = to(mails, "France")
     assert recipients(mails) == ["england", "france"]
     assert "Press from England" in answer and "| Agreed." in answer and "Peace" not in answer
-    assert answer.subject == f"Re: {press.subject}"
+    assert press.subject == "[test] Press among England, France and Italy"
+    assert answer.subject == "Re: [test] Press between England and France"
     assert answer.message["In-Reply-To"].encode() in letter
     assert "| Good." in to(game.send("France", "Good.", to=answer), "England")
 
@@ -178,7 +179,7 @@ def test_a_terminator_that_is_nearly_right_keeps_the_orders_below_it_private(gam
         "PRESS TO England\nFriends?\nPRESS TO Germany\nLet us stab England",
         "Broadcast: Good luck!\nA Par - Bur\nA Mar - Spa",
         "PRESS TO Ge\nHello",
-        "PRESS TO Italy re France\nHello",
+        "PRESS TO Italy France is lying",
         "To England: I will move Par - Bur",
         "Message to Italy:\nI will play A Par - Bur.",
         "For your eyes only\nA Par - Bur\nENDPRESS",
@@ -186,7 +187,7 @@ def test_a_terminator_that_is_nearly_right_keeps_the_orders_below_it_private(gam
 )
 def test_press_whose_reader_or_end_is_in_doubt_is_neither_sent_nor_obeyed(game, text):
     (reply,) = game.send("France", text)
-    assert "problem" in reply.subject and game.orders("France") == []
+    assert ("problem" in reply.subject or "Whom is this for?" in reply) and game.orders("France") == []
 
 
 def test_grey_press_does_not_name_its_writer_by_leaving_them_out(club):

@@ -12,7 +12,7 @@ def press_read_by(club, who):
     return [
         int(each)
         for mail in club.mails(who)
-        if "ress f" in mail.subject
+        if mail.is_press
         for each in re.findall(r"\| News (\d+)", mail.text)
     ]
 
@@ -48,9 +48,12 @@ def test_a_reply_to_gathered_press_is_neither_sent_nor_obeyed_unless_it_says_for
     club.post("France", "PRESS TO Italy\nOne")
     gathered = to(club.send("England", "PRESS GREY TO Italy\nTwo"), "Italy")
     assert "Press from France to Italy" in gathered and "| Two" in gathered and "England" not in gathered
-    (refusal,) = club.send("Italy", "Agreed, I will move Venice to Tyrolia", to=gathered)
-    assert "whom your answer is for" in refusal and club.orders("Italy") == []
-    assert "| Agreed" in to(club.send("Italy", "PRESS TO France\nAgreed", to=gathered), "France")
+    (asked,) = club.send("Italy", "Agreed, I will move Venice to Tyrolia", to=gathered)
+    assert "Whom is this for?" in asked and club.orders("Italy") == []
+    assert "| Agreed, I will" in to(club.send("Italy", "France", to=asked), "France")
+    club.send("Italy", "PRESS TO France\nAnd so on", to=gathered)
+    club.wait(hours=6)
+    assert "| And so on" in club.last("France")
 
 
 def test_with_first_only_the_first_press_that_went_as_written_gets_a_receipt(club):

@@ -20,7 +20,7 @@ def keep(request: Request, command: Press) -> None:
     if len(text) > _LONGEST:
         raise request.refusal("press/words.statement_too_long", most=_LONGEST)
     if has_private_words(command.message) or (
-        match.under_way and runs_on(command.message, match.view(power))
+        match.under_way and runs_on(command.message, match.view(power)) is not None
     ):
         raise request.refusal("press/words.statement_runs_on")
     is_mailed = bool(text) and match.finished and seat.statement is None

@@ -6,11 +6,11 @@ from sqlalchemy import func, select
 
 from gm.judge.commands.request import Request
 from gm.judge.post.game_card import zone_of
-from gm.judge.post.outbox import Extras, post
 from gm.judge.post.recipients import neutral_masters, seat_masters
 from gm.judge.post.reply_tags import without_keys
 from gm.judge.post.to_the_gm import post_questions
-from gm.store.games import GM, OBSERVER, Press
+from gm.letters.readers import GM
+from gm.store.games import OBSERVER, Press
 from gm.store.questions import Asks
 from gm.store.seats import Seat
 
@@ -53,15 +53,14 @@ def withhold(request: Request, press: Press) -> bool:
         return False
     press.withheld = True
     request.match.session.add(press)
-    request.withheld.append(press.token)
-    question = request.ask(Asks.TO_THE_GM, press.token, press=tuple(request.withheld))
-    if request.offers_orders:
-        # A YES to the reply would be about orders.
-        extras = Extras(confirms=question.token)
-        post(request.match, request.own_seat(), "answers/everyday.choose", extras, text=press.text)
+    words = request.words("answers/everyday.gm_plays", text=press.text)
+    for at, (question, earlier) in enumerate(request.questions):
+        if question.kind == Asks.TO_THE_GM:
+            question.press += (press.token,)
+            request.questions[at] = question, f"{earlier}\n\n{words}"
+            break
     else:
-        request.question = question
-        request.say("answers/everyday.gm_plays", text=press.text)
+        request.put(request.ask(Asks.TO_THE_GM, press.token, press=(press.token,)), words)
     return True
 
 
@@ -70,6 +69,6 @@ def other_masters(request: Request) -> list[Seat]:
 
 
 def _for_gm(request: Request, author: str, text: str, subject: str, grey: bool = False) -> Press:
-    press = request.new_press(author, (GM,), text, grey)
-    press.subject = subject
+    press = request.new_press(author, (GM,), grey)
+    press.token, press.subject, press.text = request.token(), subject, text
     return press

@@ -2,10 +2,11 @@
 
 from gm.judge.commands.request import Request
 from gm.judge.play.endings import wronged_computers
-from gm.judge.post.outbox import notify
+from gm.judge.post.outbox import Extras, post
 from gm.judge.post.recipients import gather_audience
 from gm.letters.verbs import Command, Verb
 from gm.notation.names import read_powers
+from gm.store.questions import Asks, Question
 from gm.store.seats import Readiness, Seat
 
 _MOST_PROPOSALS = 2
@@ -57,7 +58,11 @@ def propose(request: Request, command: Command) -> None:
     is_told = not is_known and sum(by == power for by, _ in earlier) < _MOST_PROPOSALS
     if is_told:
         match.round.note_proposal(power, powers)
-        notify(match, gather_audience(match), "notices/votes.proposed", powers=powers)
+        for seat in gather_audience(match):
+            token = match.office.derive("proposal", seat.key, match.round.id, powers) if seat.plays else None
+            if token:
+                match.session.add(Question(token=token, kind=Asks.PROPOSAL, seat_id=seat.id, powers=powers))
+            post(match, seat, "notices/votes.proposed", Extras(confirms=token), powers=powers)
     request.say("answers/votes.proposed", told=is_told, known=is_known)
 
 

@@ -1,48 +1,9 @@
-"""Whom press is for, and which seats get it."""
+"""Which seats get press, and which of its readers have no player."""
 
-import re
-
-from gm.judge.commands.request import Request
 from gm.judge.match import Match
 from gm.judge.post.recipients import gather_audience, neutral_masters
-from gm.notation.names import initials_of, read_powers
-from gm.rules.board import Board
-from gm.store.games import GM
+from gm.letters.readers import GM
 from gm.store.seats import Seat
-
-_MASTER = re.compile(r"\b(?:the )?(?:gm|master|game ?master)\b", re.IGNORECASE)
-_ALL = re.compile(r"(?:all|everyone|everybody)(?: (?:but|except) (.+))?", re.IGNORECASE)
-
-
-def read_addressees(request: Request, text: str, author: str | None) -> tuple[str, ...]:
-    """Reads whom press is for. An empty result means everyone."""
-    board = request.match.board
-    everyone = _ALL.fullmatch(text.strip(" ."))
-    if everyone and not everyone[1]:
-        return ()
-    listed = everyone[1] if everyone else text
-    names = _without_master(listed, board)
-    powers = read_powers(names, board) if re.sub(r"(?i)\band\b|[ ,]", "", names) else ()
-    if powers is None:
-        raise request.refusal("press/words.unknown_reader", powers=board.powers)
-    to = [each for each in board.powers if (each in powers) != bool(everyone) and each != author]
-    to += [GM] * (names != listed and not everyone and author != GM)
-    if not to:
-        raise request.refusal("press/words.no_reader")
-    return tuple(to)
-
-
-def _without_master(listed: str, board: Board) -> str:
-    """Takes the master out of a list of readers. An M is the master only where no power begins with it."""
-    if "gm" not in listed.lower() and read_powers(listed, board):
-        return listed
-    names = _MASTER.sub("", listed)
-    if "m" in initials_of(board):
-        return names
-    # njudge runs the master's initial together with the powers'.
-    if names.isalpha() and names.isupper() and read_powers(names, board) is None:
-        return names.replace("M", "")
-    return re.sub(r"(?i)\b(?:the )?m\b", "", names)
 
 
 def readers_of(match: Match, to: tuple[str, ...]) -> list[Seat]:

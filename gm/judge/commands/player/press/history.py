@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from gm.judge.commands.request import Request
-from gm.judge.match import Match
-from gm.judge.post.press_threads import goes_to_unsigned
+from gm.judge.post.press_threads import goes_to_unsigned, has_got
 from gm.letters.verbs import Command
 from gm.store.games import Press
-from gm.store.seats import Seat
 
 # Gmail clips a longer mail.
 _MOST_TEXT, _HEADING = 50_000, 400
@@ -36,7 +34,7 @@ def show(request: Request, command: Command) -> None:
     known = [
         _as_known(each, by_token[each.thread or each.token], own=each.seat_id == seat.id)
         for each in by_token.values()
-        if (each.seat_id == seat.id or _got(match, seat, each))
+        if (each.seat_id == seat.id or has_got(match, seat, each))
         and command.argument in ("", str(each.phase.year))
     ]
     shown, size = list[PastPress](), 0
@@ -46,16 +44,6 @@ def show(request: Request, command: Command) -> None:
             break
         shown.insert(0, each)
     request.say("press/words.history", press=shown, cut=len(shown) < len(known))
-
-
-def _got(match: Match, seat: Seat, press: Press) -> bool:
-    """Whether press is public, or went to this very seat and not to its power's earlier player."""
-    if not press.to:
-        return not press.unpublished
-    if press.readers is not None:
-        return seat.id in press.readers
-    # Older press has no list of readers. It can be shown only to a power's one and only player.
-    return seat.power in press.to and all(each is seat for each in match.seats if each.power == seat.power)
 
 
 def _as_known(press: Press, first: Press, own: bool) -> PastPress:

@@ -1,127 +1,162 @@
 """Checks press, stores it, and queues it for its readers."""
 
-from gm.judge.commands.player.press.addressees import (
-    computers_among,
-    read_addressees,
-    readers_of,
-    vacant_among,
-)
+from gm.judge.commands.player.press.addressees import computers_among, readers_of, vacant_among
 from gm.judge.commands.player.to_gm import withhold_press
-from gm.judge.commands.request import Refused, Request
+from gm.judge.commands.request import Request
 from gm.judge.match import Match
 from gm.judge.post.outbox import Extras, post
-from gm.judge.post.press_threads import copies_of, first_of, goes_to_unsigned, members_of, unsigned_member
+from gm.judge.post.press_threads import (
+    answering_as,
+    copies_of,
+    first_of,
+    goes_to_unsigned,
+    members_of,
+    press_of,
+    sender_of,
+    unsigned_member,
+)
 from gm.judge.post.recipients import seat_masters
 from gm.judge.post.reply_tags import without_keys
-from gm.letters import parts
-from gm.letters.guards import runs_on
-from gm.letters.lines import Line
-from gm.letters.verbs import Verb
-from gm.notation.names import initials_of
-from gm.store.games import GM, OBSERVER, Press
+from gm.letters.readers import GM, Route
+from gm.store.games import OBSERVER, Press
 from gm.store.post import Rank
 from gm.store.seats import Seat
 
 
-def send(request: Request, command: parts.Press) -> None:
-    """Obeys PRESS TO, BROADCAST and POSTAL PRESS."""
-    author = request.power or (GM if request.is_master else OBSERVER)
-    if request.power and runs_on(command.message, request.match.view(request.power)):
-        raise request.refusal("press/words.runs_on", orders=True)
-    # Grey press that left its writer out of a list of readers would name them.
-    to = (
-        read_addressees(request, command.argument, None if command.grey else author)
-        if command.verb is Verb.PRESS
-        else ()
-    )
-    press = make_press(request, author, to, command.message, command.grey)
-    press.unpublished = command.verb is Verb.POSTAL
-    if press.unpublished:
-        request.need_game_under_way()
-    press.subject = subject_of(request, press)
-    readers = [] if press.unpublished else readers_of(request.match, to)
-    if deliver(request, press, command.message, readers):
-        request.say(
-            "press/words.sent",
-            to=press.to,
-            grey=press.grey,
-            postal=press.unpublished,
-            text=press.text,
-            vacant=vacant_among(request.match, to),
-            computers=computers_among(request.match, to),
-        )
-
-
-def make_press(
-    request: Request, author: str, to: tuple[str, ...], message: parts.Message, grey: bool
-) -> Press:
-    """Makes press, if the game allows it. The GM can always write and be written to."""
-    match = request.match
-    allowed, text = match.options.press, message.text
-    if not text:
-        raise request.refusal("press/words.empty")
-    if any(_opens_private_press(request, line) for line in message.openings):
-        raise request.refusal("press/words.runs_on", orders=False)
-    if author != GM and to != (GM,):
-        if author == OBSERVER or not match.started:
-            raise request.refusal("press/words.only_to_gm")
-        if not match.finished and (allowed == "none" or (allowed == "broadcast" and to)):
-            raise request.refusal("press/words.not_allowed")
-    if grey and (allowed != "grey" or author == GM):
-        raise request.refusal("press/words.no_grey")
-    request.doubtful_press |= without_keys(text) != text
-    return request.new_press(author, to, without_keys(text), grey)
-
-
-def _opens_private_press(request: Request, line: Line) -> bool:
-    """Whether a line that reads PRESS TO is meant so. In a message, that shows a forgotten ENDPRESS."""
-    readers = line.command.argument if line.command else ""
-    try:
-        return bool(read_addressees(request, readers, None))
-    except Refused:
-        # It is no more meant for these readers because its own cannot be made out.
-        return line.in_capitals or readers.lower() in initials_of(request.match.board)
-
-
-def subject_of(request: Request, press: Press) -> str:
-    return request.words("press/words.subject", author=None if press.grey else press.author, to=press.to)
-
-
-def deliver(
-    request: Request, press: Press, message: parts.Message, readers: list[Seat], original: Press | None = None
-) -> bool:
-    """Stores press, and queues it for its readers.
-
-    Returns False if it was only for a GM who plays, and so has gone to nobody.
-    """
-    match = request.match
+def send_words(request: Request, route: Route, text: str) -> None:
+    """Sends a message and tells its writer so, or raises Refused if the game does not allow it."""
+    match, press = request.match, addressed(request, route)
+    original = press_of(match, route.answers) if route.answers else None
+    _check_allowed(request, press, text)
+    press.token, press.text = request.token(), without_keys(text)
+    request.doubtful_press |= press.text != text
+    readers = [] if press.unpublished else _readers(request, press, original)
     if GM in press.to and set(seat_masters(match)).isdisjoint(readers):
+        press.subject = _subject(request, press)
         withhold_press(request, press)
         press.to = tuple(each for each in press.to if each != GM)
         if not press.to:
-            return False
-        press.subject = press.subject if press.thread else subject_of(request, press)
-    match.session.add(press)
-    # Someone who thought that these were their orders must see that they are not on file.
-    if request.power and match.under_way:
-        reading = message.as_orders.settle(match.view(request.power))
-        if reading.has_attempt:
-            request.list_orders()
-        request.doubtful_press |= bool(reading.entries)
-    request.doubtful_press |= not press.to_grey and bool(
-        vacant_among(match, press.to) or computers_among(match, press.to)
+            return
+    press.subject = (
+        f"Re: {original.subject}" if original and original.is_question else _subject(request, press)
     )
+    press.readers = tuple(seat.id for seat in readers)
+    match.session.add(press)
     if press.author == GM:
         match.record(request.who, f"sent press to {', '.join(press.to) or 'all'}")
-    readers = [
-        seat
-        for seat in readers
-        if (seat.gets_mail or (original and original.is_question))
-        and not (seat is request.seat and (press.grey or not press.to))
-    ]
-    press.readers = tuple(seat.id for seat in readers)
     _post_copies(match, press, readers, original)
-    return True
+    _confirm(request, press, original)
+
+
+def addressed(request: Request, route: Route) -> Press:
+    """Makes press that has its author and its readers, and no words yet. Raises Refused if there are none."""
+    match = request.match
+    if route.answers is None:
+        author = request.power or (GM if request.is_master else OBSERVER)
+        # Unsigned press that left its writer out of a list of readers would name them.
+        press = request.new_press(
+            author, tuple(each for each in route.to if route.grey or each != author), route.grey
+        )
+        if route.to and not press.to:
+            raise request.refusal("press/words.no_reader")
+        press.unpublished = route.postal
+        return press
+    seat, original = request.own_seat(), press_of(match, route.answers)
+    answerer = answering_as(match, seat, original) if original else None
+    if original is None or answerer is None:
+        raise request.refusal("press/words.not_yours")
+    first = first_of(match, original)
+    press = request.new_press(
+        answerer, (original.author,), original.to_grey or seat.id == unsigned_member(first)
+    )
+    press.answers, members = original.token, members_of(first) if route.to_all else None
+    if members is None:
+        press.to_grey = original.grey
+    else:
+        press.to, press.thread = (
+            tuple(each for each in members if press.grey or each != answerer),
+            first.token,
+        )
+    return press
+
+
+def may_write_to_a_power(request: Request) -> bool:
+    match = request.match
+    return match.started and (match.finished or match.options.press not in ("none", "broadcast"))
+
+
+def _check_allowed(request: Request, press: Press, text: str) -> None:
+    """Refuses what the game does not allow. The GM can always write and be written to."""
+    match, allowed = request.match, request.match.options.press
+    if not text:
+        raise request.refusal("press/words.empty")
+    if press.author != GM and press.to != (GM,):
+        if press.author == OBSERVER or not match.started:
+            raise request.refusal("press/words.only_to_gm")
+        if not may_write_to_a_power(request) and (press.to or allowed == "none"):
+            raise request.refusal("press/words.not_allowed")
+    if press.grey and (allowed != "grey" or press.author == GM):
+        raise request.refusal("press/words.no_grey")
+    if press.unpublished:
+        request.need_game_under_way()
+
+
+def _readers(request: Request, press: Press, original: Press | None) -> list[Seat]:
+    match, is_asked = request.match, original is not None and original.is_question
+    seats = readers_of(match, press.to)
+    if press.thread:
+        seats += (each for each in match.players if each.id == unsigned_member(first_of(match, press)))
+    elif original and (is_asked or original.author == OBSERVER):
+        # The answer to a question is for whoever asked, even if they have since left their power.
+        seats = [
+            each for each in match.seats if each.id == original.seat_id and (each.takes_part or is_asked)
+        ]
+    gets_copy = not (original or press.grey) and bool(press.to)
+    return [
+        each
+        for each in dict.fromkeys(seats)
+        if (each.gets_mail or is_asked) and (gets_copy or each is not request.seat)
+    ]
+
+
+def _subject(request: Request, press: Press) -> str:
+    """Words a subject that names all who are in an exchange, and so is true of each message in it."""
+    first = first_of(request.match, press)
+    named = {*(() if first.grey else (first.author,)), *(() if first.to_grey else first.to)}
+    among = [each for each in (*request.match.board.powers, OBSERVER, GM) if each in named]
+    unsigned = first.grey or first.to_grey
+    subject = request.words("press/words.subject", among=among, unsigned=unsigned, to_all=not first.to)
+    return f"Re: {subject}" if press.answers else subject
+
+
+def _confirm(request: Request, press: Press, original: Press | None) -> None:
+    match, is_hidden = request.match, press.to_grey or bool(original and original.is_question)
+    vacant, computers = (
+        ([], []) if is_hidden else (vacant_among(match, press.to), computers_among(match, press.to))
+    )
+    request.doubtful_press |= bool(vacant or computers)
+    request.sent_press = press.token
+    grey, text = press.grey, press.text
+    if original is None:
+        postal, to = press.unpublished, press.to
+        request.say(
+            "press/words.sent", to=to, grey=grey, postal=postal, text=text, vacant=vacant, computers=computers
+        )
+    elif press.thread:
+        request.say(
+            "press/words.answered_all",
+            to=press.to,
+            and_unsigned=goes_to_unsigned(press, first_of(match, press)),
+            grey=grey,
+            text=text,
+            vacant=vacant,
+            computers=computers,
+        )
+    else:
+        writer = None if press.to_grey else original.author
+        request.say(
+            "press/words.answered", to=writer, grey=grey, text=text, vacant=vacant, computers=computers
+        )
 
 
 def _post_copies(match: Match, press: Press, readers: list[Seat], original: Press | None) -> None:
@@ -139,7 +174,12 @@ def _post_copies(match: Match, press: Press, readers: list[Seat], original: Pres
             match,
             seat,
             "press/letter.txt",
-            Extras(press=press.token, in_reply_to=answered.get(seat.id), rank=rank),
+            Extras(
+                press=press.token,
+                in_reply_to=answered.get(seat.id),
+                rank=rank,
+                sender_name=sender_of(match, press),
+            ),
             subject=press.subject,
             author=None if press.grey else press.author,
             to=press.to,

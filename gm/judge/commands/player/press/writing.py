@@ -1,0 +1,127 @@
+"""A message in a letter: press, or a reply to press. It is sent only if nothing points to another reader."""
+
+import re
+
+from gm.judge.commands.player.press.holding import hold_words
+from gm.judge.commands.player.press.sending import addressed, send_words
+from gm.judge.commands.request import Request
+from gm.judge.post.opened_letter import OpenedLetter
+from gm.judge.post.press_threads import press_of
+from gm.judge.post.quoting import Quoting
+from gm.judge.post.reply_tags import GATHERED
+from gm.letters import parts
+from gm.letters.choices import Choice
+from gm.letters.everyday.details import is_about_time
+from gm.letters.guards import has_own_secrets, is_for_the_judge, runs_on
+from gm.letters.letter import Answering
+from gm.letters.parts import Message, Reply
+from gm.letters.readers import Route, read_readers
+from gm.letters.signs import Doubt, Sign, find_sign, points_to_quote, powers_named
+from gm.letters.verbs import MASTER_VERBS, Command, Verb
+from gm.store.games import Press
+
+_SHOWN = 2000
+# What mail programs and gateways put before a subject: "Re:", "AW:", "[EXTERNAL]", "***SPAM***".
+_PREFIXES = re.compile(r"\[[^\]]*\]|\*+\w+\*+|^(?:\W*\w{1,8}(?:\[\d+\])? ?[:：])+")
+
+
+def send(request: Request, command: parts.Press) -> None:
+    """Obeys PRESS TO, BROADCAST and POSTAL PRESS."""
+    board, names = request.match.board, command.message.names
+    to = read_readers(command.argument, board, names) if command.verb is Verb.PRESS else ()
+    if to is None and not (request.power and command.message.text):
+        raise request.refusal("press/words.unknown_reader", powers=board.powers)
+    # A name may not be whose the writer thinks, so they must see where it went.
+    request.doubtful_press |= bool(to) and read_readers(command.argument, board) != to
+    route = Route(to or (), command.grey, postal=command.verb is Verb.POSTAL)
+    if to is None:
+        hold_words(request, command.message, None, Sign(Doubt.NO_READER), grey=command.grey)
+    else:
+        _send_or_ask(request, command.message, route, command.sign)
+
+
+def answer_press(request: Request, letter: OpenedLetter, reply: Reply) -> None:
+    """Sends a letter's reply back to the writer of the press that it answers, or asks whom it is for."""
+    match, message, answering = request.match, reply.message, letter.content.setting.answering
+    token = letter.tag.press if letter.tag else None
+    request.topics.append(Verb.PRESS)
+    if answering not in (Answering.PRESS, Answering.QUESTION_FOR_GM):
+        hold_words(
+            request, message, letter.follows, Sign(Doubt.POSTSCRIPT, powers_named(message.text, match.board))
+        )
+        return
+    as_gm = answering is Answering.QUESTION_FOR_GM
+    _check_masters_words(request, message, as_gm)
+    if token in (GATHERED, None):
+        hold_words(request, message, letter.follows, Sign(Doubt.NO_READER))
+        return
+    route, original = Route(answers=token, to_all=reply.to_all), press_of(match, token)
+    if as_gm or original is None:
+        _send(request, message, route)
+    else:
+        _send_or_ask(request, message, route, _sign_around(request, letter, message, original))
+    if as_gm and original and not letter.content.commands and is_about_time(original.text, message.text):
+        request.say("master/answers.clock_unchanged")
+
+
+def refuse_reply_all(request: Request, _: Command) -> None:
+    raise request.refusal("press/words.no_press_to_answer")
+
+
+def _check_masters_words(request: Request, message: Message, as_gm: bool) -> None:
+    """Refuses a GM's command in a reply to press, and the secrets of a GM who plays in an answer."""
+    if request.is_master and not as_gm and message.as_letter.first(*MASTER_VERBS):
+        raise request.refusal("master/answers.command_in_press")
+    view = request.match.view(request.power)
+    if as_gm and request.power and not message.is_ended and has_own_secrets(message, view):
+        raise request.refusal("master/answers.own_secrets", text=message.text[:_SHOWN])
+
+
+def _sign_around(request: Request, letter: OpenedLetter, message: Message, original: Press) -> Sign | None:
+    """Finds a sign in how a reply was sent, or in its being no message at all."""
+    board, subject = request.match.board, letter.message.subject
+    named = powers_named(f"{subject} {message.text}", board, message.names)
+    if letter.message.forwarded:
+        return Sign(Doubt.FORWARD, named)
+    if is_for_the_judge(message, request.match.view(request.power)):
+        return Sign(Doubt.ORDERS, (Choice.JUDGE,))
+    typed, ours = (
+        " ".join(re.findall(r"\w+", _PREFIXES.sub("", each).lower())) for each in (subject, original.subject)
+    )
+    return None if typed in ours else Sign(Doubt.SUBJECT, named)
+
+
+def _send_or_ask(request: Request, message: Message, route: Route, sign: Sign | None) -> None:
+    match, press = request.match, addressed(request, route)
+    view = match.view(request.power)
+    if request.power and press.author == request.power and message.text:
+        # The question must not show who wrote unsigned press, so that writer counts as any other power.
+        readers = None if press.to_grey else press.to
+        facts = ["reply"] * bool(route.answers) + ["unended"] * (not message.is_ended)
+        in_words = find_sign(message.text, match.board, request.power, readers, message.names, facts)
+        found = sorted(filter(None, (in_words, runs_on(message, view))), key=lambda each: each.turn)
+        is_plain = sign is not None and sign.doubt in (Doubt.UNSENT_PRESS, Doubt.FORWARD, Doubt.ORDERS)
+        sign = sign if is_plain else next(iter(found), sign)
+    elif request.seat:
+        sign = runs_on(message, view) or (sign if sign and sign.doubt is not Doubt.SUBJECT else None)
+    if sign is None and not (route.answers or message.is_forward) and points_to_quote(message.text):
+        sign = Sign(Doubt.POINTS_TO_QUOTE) if message.below else None
+    if sign and request.seat:
+        hold_words(request, message, route, sign)
+    else:
+        _send(request, message, route)
+
+
+def _send(request: Request, message: Message, route: Route) -> None:
+    quoting = Quoting(request.match, request.seat)
+    forward = quoting.sift(message.below) if message.is_forward else ""
+    send_words(request, route, "\n\n".join(filter(None, (quoting.sift(message.text), forward))))
+    if quoting.left_out or message.is_forward:
+        request.doubtful_press = True
+        request.say("press/words.left_out", whole=quoting.left_out or not forward)
+    if request.power and request.match.under_way:
+        reading = message.as_orders.settle(request.match.view(request.power))
+        request.doubtful_press |= bool(reading.entries)
+        if reading.has_attempt:
+            # Someone who thought that these were their orders must see that they are not on file.
+            request.list_orders()

@@ -1,0 +1,94 @@
+"""Takes the answer to "Whom is this for?". The held words then go, as from their own arrival."""
+
+from dataclasses import replace
+
+from gm.judge.commands.carry_out import carry_out
+from gm.judge.commands.player.press.holding import put_question
+from gm.judge.commands.player.press.sending import addressed, send_words
+from gm.judge.commands.request import Refused, Request
+from gm.judge.post.intended_phase import Intended
+from gm.letters.answers import NO, YES
+from gm.letters.choices import Choice
+from gm.letters.letter import Letter, Setting
+from gm.letters.reader import read_letter
+from gm.letters.readers import GM, HeldWords, Route
+from gm.letters.verbs import Verb
+from gm.store.post import Received
+from gm.store.questions import Question
+
+
+def take_answer(request: Request, question: Question, letter: Letter) -> None:
+    """Does what was chosen, or asks again. If that is refused, the words stay held."""
+    match, held = request.match, question.held
+    if held is None:
+        if letter.answer.chosen:
+            request.say("press/asking.settled")
+        return
+    chosen = _chosen(request, question, held, letter.answer.chosen)
+    if chosen is None and not letter.answer.chosen and (letter.commands or letter.orders.glance.has_order):
+        # They have most likely typed it again.
+        request.say("press/asking.still_held")
+        return
+    if chosen is None:
+        put_question(request, question)
+        return
+    is_open = held.phase in match.course.phases
+    try:
+        with request.as_of(
+            match.session.get_one(Received, question.letter_id), Intended(None if is_open else held.phase)
+        ):
+            if chosen == (Choice.BOTH,):
+                _give(request, replace(held, text=held.text[: held.turn]), (Choice.AS_WRITTEN,))
+                held, chosen = replace(held, text=held.text[held.turn :].strip(), turn=0), (held.turns_to,)
+            _give(request, held, chosen)
+    except Refused as refusal:
+        request.refusals.append(f"! {refusal}")
+        question.held = held
+        question.choices = tuple(each for each in question.choices if held.turn or each != Choice.BOTH)
+        put_question(request, question)
+    else:
+        question.held = None
+
+
+def _chosen(
+    request: Request, question: Question, held: HeldWords, said: tuple[str, ...]
+) -> tuple[str, ...] | None:
+    """Returns one Choice, or some readers. An answer that is anything else chooses nothing."""
+    choices = question.choices
+    press = addressed(request, held.route) if held.route else None
+    written = Choice.WITH_QUOTE if Choice.WITH_QUOTE in choices else Choice.AS_WRITTEN
+    meant: dict[str, str] = {str(number): each for number, each in enumerate(choices, 1)} | {
+        NO: Choice.NOBODY
+    }
+    if choices[0] == written:
+        meant[YES] = written
+    if press and len(press.to) == 1 and not press.to_grey:
+        meant[press.to[0]] = written if len(said) == 1 or any(map(str.isdigit, said)) else press.to[0]
+    chosen = tuple(dict.fromkeys(meant.get(each, each) for each in said))
+    if chosen and set(chosen) <= {*request.match.board.powers, GM}:
+        return chosen
+    return chosen if len(chosen) == 1 and chosen[0] in (*choices, Choice.EVERYONE, Choice.JUDGE) else None
+
+
+def _give(request: Request, held: HeldWords, chosen: tuple[str, ...]) -> None:
+    if chosen == (Choice.NOBODY,):
+        request.say("press/asking.dropped")
+        request.topic = request.words("press/asking.not_sent")
+        return
+    if chosen == (Choice.JUDGE,):
+        carry_out(
+            request, read_letter(held.text, Setting(request.match.board, request.power, request.is_master))
+        )
+        return
+    if held.route and chosen[0] in (Choice.AS_WRITTEN, Choice.WITH_QUOTE):
+        route, quoted = held.route, held.quoted if chosen[0] == Choice.WITH_QUOTE else ""
+    else:
+        # Whoever wrote unsigned stays so, except to the GM.
+        grey = addressed(request, held.route).grey if held.route else held.grey
+        route, quoted = (
+            Route(() if chosen == (Choice.EVERYONE,) else chosen, grey and chosen != (GM,)),
+            held.quoted,
+        )
+    send_words(request, route, f"{held.text}\n\n{quoted}".strip())
+    request.topics.append(Verb.PRESS)
+    request.doubtful_press = True
