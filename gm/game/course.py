@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
+from gm.game.carry_over import carried_over
 from gm.game.ending import Ending, EndingKind
 from gm.game.filing import Filed, orders_due
 from gm.game.options import Options
@@ -86,6 +87,7 @@ def run_deadline(
         outcome = adjudicate(position, chain(*orders.values()), options.removal_distance)
         outcomes.append(outcome)
         position = outcome.after
+        filed = {power: carried_over(each, [outcome]) for power, each in filed.items()}
         if outcome.before.phase.stage is not Stage.ADJUSTMENT:
             survivors = _retreated(outcome)
         ending = _ending(options, position)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import TypeAlias
 
-from gm.notation.conditions import Branch, Conditional, Entry, decide, every_order
+from gm.notation.conditions import Branch, Conditional, Entry, decide, every_order, is_if_needed
 from gm.rules.legality import check_build
 from gm.rules.orders import Build, Disband, Misorder, Order, Remove, Retreat, Waive
 from gm.rules.phase import Phase, Stage
@@ -27,9 +27,12 @@ def file_orders(filed: Filed, new: Filed) -> Filed:
 
 
 def join_lists(filed: Filed, new: Filed, view: View) -> Filed:
-    """Puts the unfinished Winter list that is on file ahead of a new one, if all of the two then fits."""
+    """Puts the unfinished Winter list that is on file ahead of a new one, if all of the two then fits.
+
+    A list that was sent with the moves is not unfinished, and a new one replaces it.
+    """
     winter = view.phases[-1]
-    old, added = filed.get(winter, ()), new.get(winter, ())
+    old, added = tuple(each for each in filed.get(winter, ()) if not is_if_needed(each)), new.get(winter, ())
     missing = adjustments_missing(filed, view) if old and added else 0
     plain = [each for each in (*old, *added) if not isinstance(each, Conditional)]
     if not missing or len(plain) < len(old) + len(added):
@@ -57,7 +60,8 @@ def orders_due(
     is_winter = stage is Stage.ADJUSTMENT
     orders: list[Order] = []
     void: list[Order] = []
-    for order in decide(filed.get(view.phase, ()), view, survivors):
+    entries = _usable(filed, view.phase, view) if is_winter else filed.get(view.phase, ())
+    for order in decide(entries, view, survivors):
         if isinstance(order, Waive) or (is_winter and is_build(order)):
             orders.append(order)
         elif (unit := units.get(order.unit.province)) and unit.power == view.power:
@@ -75,7 +79,7 @@ def unordered(filed: Filed, view: View) -> list[Unit]:
 
     One that retreats is named where it is going.
     """
-    retreats = {_province(order): order for order in every_order(filed.get(view.phase, ()))}
+    retreats = {_province(order): order for order in every_order(_usable(filed, view.phase, view))}
     waiting = [each.unit for each in view.retreating if each.unit.province not in retreats]
     if view.phases[-1].stage is not Stage.MOVEMENT:
         return waiting
@@ -99,7 +103,7 @@ def adjustments_missing(filed: Filed, view: View) -> int:
     }
     away = sum(each.unit.province not in given_up for each in view.may_survive)
     due = min(view.balance - away, len(view.build_sites)) if view.own_centers else 0
-    listed = _first_that_count(every_order(filed.get(winter, ())), view, due)
+    listed = _first_that_count(every_order(_usable(filed, winter, view)), view, due)
     given = sum(_is_possible(order, view) for order in listed)
     return max(due - given, 0) if due > 0 else min(due + given, 0)
 
@@ -110,6 +114,30 @@ def is_complete(filed: Filed, view: View) -> bool:
 
 def is_build(order: Order) -> bool:
     return isinstance(order.attempt if isinstance(order, Misorder) else order, (Build, Waive))
+
+
+def is_usable(order: Order, view: View) -> bool:
+    """Whether an order that was sent ahead is still possible, as far as the View shows."""
+    if isinstance(order, Retreat):
+        options = next((each.options for each in view.dislodged if each.unit == order.unit), None)
+        return province_of(order.to) not in view.units if options is None else order.to in options
+    if isinstance(order, Remove):
+        own = (*view.own_units, *(each.unit for each in view.may_survive))
+        return any(unit.province == order.unit.province for unit in own)
+    return _is_possible(order, view)
+
+
+def _usable(filed: Filed, phase: Phase, view: View) -> tuple[Entry, ...]:
+    """Returns a phase's entries, less the orders that were sent ahead and have become impossible."""
+    return tuple(
+        kept
+        for entry in filed.get(phase, ())
+        for kept in (
+            without_orders((entry,), lambda order: not is_usable(order, view))
+            if is_if_needed(entry)
+            else (entry,)
+        )
+    )
 
 
 def _province(order: Order) -> Province | None:

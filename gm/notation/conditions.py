@@ -65,12 +65,47 @@ class Branch:
 
 @dataclass(frozen=True, slots=True)
 class Conditional:
-    """An IF with its ELSE branches. The first branch whose condition holds is taken."""
+    """An IF with its ELSE branches. The first branch whose condition holds is taken.
+
+    One with a single branch and no condition holds orders that were sent ahead: see `if_needed`.
+    """
 
     branches: tuple[Branch, ...]
 
 
 Entry: TypeAlias = Order | Conditional
+
+
+def if_needed(entries: Iterable[Entry]) -> Conditional:
+    """Marks retreats or adjustments as sent with the moves, before their writer knew what would be due."""
+    return Conditional((Branch(None, tuple(entries)),))
+
+
+def is_if_needed(entry: Entry) -> bool:
+    return isinstance(entry, Conditional) and entry.branches[0].condition is None
+
+
+def unmarked(entries: Iterable[Entry]) -> tuple[Entry, ...]:
+    """Returns the entries with those that were sent ahead as plain ones."""
+    return tuple(
+        each
+        for entry in entries
+        for each in (
+            entry.branches[0].entries if isinstance(entry, Conditional) and is_if_needed(entry) else (entry,)
+        )
+    )
+
+
+def map_orders(entries: Iterable[Entry], change: Callable[[Order], Order]) -> tuple[Entry, ...]:
+    """Changes each order, in every branch."""
+    return tuple(
+        Conditional(
+            tuple(Branch(each.condition, map_orders(each.entries, change)) for each in entry.branches)
+        )
+        if isinstance(entry, Conditional)
+        else change(entry)
+        for entry in entries
+    )
 
 
 def is_true(condition: Condition, answer: Callable[[Fact], bool]) -> bool:

@@ -10,20 +10,22 @@ A letter passes through four steps. Only the last knows the position, and only f
 3. Structure: `prose/outline` groups the statements under their phase headings and into IF blocks.
 4. Orders: `resolve/statements` goes through them in turn. `by_phase` applies the rules of each order's
    phase, `choose` picks the one legal order among its `candidates`, and `order_list` keeps the orders that
-   stand after corrections. The outcome is a `result.Reading`.
+   stand after corrections. `ahead` takes the retreats and adjustments that come with the moves. The
+   outcome is a `result.Reading`.
 """
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 
-from gm.notation.conditions import Entry
+from gm.notation.conditions import Entry, unmarked
 from gm.notation.glance import Glance
 from gm.notation.grammar.phase import phase_of
 from gm.notation.grammar.syntax import ADJUSTS, Heading, OrderVerb, StatedOrder, Talk
 from gm.notation.prose.lines import ParsedLine, parse_lines
 from gm.notation.prose.lists import judge_lists
 from gm.notation.prose.outline import Item, Section, drafts_in, every_item, outline
+from gm.notation.resolve.ahead import name_removals_by_origin, phases_after, with_later_if_needed
 from gm.notation.resolve.by_phase import PhaseResolver
 from gm.notation.resolve.order_list import OrderList, Row
 from gm.notation.resolve.statements import StatementResolver
@@ -97,7 +99,8 @@ def read_orders(
     `on_file` is what earlier letters left; `depth` limits nested IFs. A `late` letter was written for a phase
     that is not open, so only orders under a heading are taken.
     """
-    on_file, depth = on_file or {}, min(depth, _DEEPEST)
+    on_file = {phase: unmarked(entries) for phase, entries in (on_file or {}).items()}
+    depth = min(depth, _DEEPEST)
     if view.power is None:
         return Reading({})
     lines = OrderText(text, view.board).lines if isinstance(text, str) else text
@@ -120,10 +123,13 @@ def read_orders(
                 (section.line, Remark.LATER_PHASE) if section.heading else (first, Remark.NEXT_SEASON)
             )
             order_list.note(Note(line, remark, phase=phase), phase)
+        written = len(order_list.rows)
         StatementResolver(phase_resolver, phase, order_list, on_file).write(section.items)
+        if phase.stage is Stage.ADJUSTMENT and phase in phases_after(view.phase):
+            name_removals_by_origin(order_list.rows[written:], phase_resolver)
     if view.phase.stage is Stage.ADJUSTMENT:
         order_list.flag_surplus(view.phase, abs(view.adjustments or view.balance))
-    reading = order_list.reading()
+    reading = with_later_if_needed(order_list.reading(), [*open_phases, *(each for _, each in dated if each)])
     return replace(reading, late=tuple(dict.fromkeys(_order_lines(sections[0].items)))) if late else reading
 
 

@@ -96,6 +96,8 @@ class Remark(StrEnum):
     FATAL_RETREAT = auto()
     """The writer can see a unit standing where the retreat goes."""
     LATER_PHASE = auto()
+    KEPT_AS_RETREAT = auto()
+    """Words that could be a move were taken for a retreat, since the unit has its move."""
 
 
 @dataclass(frozen=True, slots=True)

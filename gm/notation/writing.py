@@ -3,7 +3,18 @@
 from collections.abc import Iterable
 from functools import partial
 
-from gm.notation.conditions import And, Condition, Conditional, Entry, Not, Or, Owns, Survives, UnitIn
+from gm.notation.conditions import (
+    And,
+    Condition,
+    Conditional,
+    Entry,
+    Not,
+    Or,
+    Owns,
+    Survives,
+    UnitIn,
+    unmarked,
+)
 from gm.notation.words.lexicon import lexicon_of
 from gm.rules.board import Board
 from gm.rules.orders import (
@@ -101,7 +112,7 @@ def write_condition(condition: Condition, view: View) -> str:
 def write_entries(entries: Iterable[Entry], view: View) -> list[str]:
     """Writes a line for each order, with IF, ELSE and ENDIF around a conditional's indented branches."""
     lines = []
-    for entry in entries:
+    for entry in unmarked(entries):
         if not isinstance(entry, Conditional):
             lines.append(write_order(entry, view.board))
             continue

@@ -3,7 +3,18 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from gm.notation.conditions import And, Condition, Conditional, Entry, Not, Or, Owns, Survives, UnitIn
+from gm.notation.conditions import (
+    And,
+    Condition,
+    Conditional,
+    Entry,
+    Not,
+    Or,
+    Owns,
+    Survives,
+    UnitIn,
+    unmarked,
+)
 from gm.notation.writing import name_place, write_order
 from gm.rules.orders import Misorder
 from gm.views.view import View
@@ -40,7 +51,7 @@ class OutlineRow:
 
 def outline_rows(entries: Iterable[Entry], view: View, depth: int = 0) -> Iterator[OutlineRow]:
     """Yields a row for each order, for each branch's beginning and for each conditional's end."""
-    for entry in entries:
+    for entry in unmarked(entries):
         if not isinstance(entry, Conditional):
             yield OutlineRow("order", depth, write_order(entry, view.board), isinstance(entry, Misorder))
             continue

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from gm.game.filing import Filed
-from gm.notation.conditions import Conditional, Entry
+from gm.notation.conditions import Conditional, Entry, unmarked
 from gm.notation.writing import write_entries, write_order
 from gm.reports.branches import outline_rows
 from gm.reports.situation import OnFile
@@ -27,7 +27,7 @@ def changes_between(templates: Templates, before: Filed, after: Filed, view: Vie
     """Lists the differences. If nothing was on file there are none: the orders themselves say it all."""
     changes, one_line = [], partial(write_on_a_line, templates, view=view)
     for phase in sorted(each for each in {*before, *after} if each >= view.phase) if before else ():
-        old, new = Counter(before.get(phase, ())), Counter(after.get(phase, ()))
+        old, new = Counter(unmarked(before.get(phase, ()))), Counter(unmarked(after.get(phase, ())))
         added = list((new - old).elements())
         for gone in (old - new).elements():
             province = _province(gone)

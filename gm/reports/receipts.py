@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gm.game.receipt import Receipt
-from gm.notation.conditions import Conditional, every_order
+from gm.notation.conditions import Conditional, every_order, unmarked
 from gm.notation.result import Note, Problem, Remark
 from gm.notation.writing import write_order
 from gm.reports.changes import Change, changes_between, write_on_a_line
@@ -94,7 +94,7 @@ def receipt_news(templates: Templates, receipt: Receipt) -> ReceiptNews:
 def planned_scene(title: str, receipt: Receipt) -> Scene:
     """Returns the map of the orders on file. An order that is in several branches is drawn once."""
     view = receipt.view
-    entries = [entry for phase in view.phases for entry in receipt.filed.get(phase, ())]
+    entries = [entry for phase in view.phases for entry in unmarked(receipt.filed.get(phase, ()))]
     plain = tuple(each for each in entries if not isinstance(each, Conditional))
     conditional = tuple(order for order in dict.fromkeys(every_order(entries)) if order not in plain)
     return Scene(title, view, planned=plain, conditional=conditional[:_MOST_DRAWN], on_file=True)

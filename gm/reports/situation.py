@@ -5,17 +5,18 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from operator import countOf
 
-from gm.game.filing import Filed, adjustments_missing, unordered
+from gm.game.ahead import sent_ahead
+from gm.game.filing import Filed, adjustments_missing, is_build, is_usable, unordered
 from gm.notation.board_guide import BoardGuide
-from gm.notation.conditions import every_order
+from gm.notation.conditions import every_order, is_if_needed
 from gm.notation.samples import Samples, samples_of
 from gm.notation.writing import name_place, write_entries, write_order, write_place, write_unit
 from gm.reports.branches import OutlineRow, outline_rows
 from gm.reports.examples import Conditionals, Example, conditionals, examples, other_examples
 from gm.rules.board import Board
-from gm.rules.orders import Misorder
+from gm.rules.orders import Misorder, Order, Retreat
 from gm.rules.phase import Step
-from gm.rules.units import Kind, Place, Power, Province, Unit
+from gm.rules.units import Kind, Place, Power, Province, Unit, province_of
 from gm.views.view import Dislodged, View
 
 
@@ -68,6 +69,14 @@ class Threat:
 
 
 @dataclass(frozen=True, slots=True)
+class Unusable:
+    """An order that was sent with the moves, and is now impossible. `kind` is retreat, build or remove."""
+
+    order: str
+    kind: str
+
+
+@dataclass(frozen=True, slots=True)
 class OnFile:
     """The orders on file for one phase. `due` is whether the next deadline settles it."""
 
@@ -78,6 +87,9 @@ class OnFile:
     """Those of the lines that are misorders."""
     outline: list[OutlineRow]
     """The same lines taken apart, for saying conditions in plain words."""
+    ahead: str = ""
+    """retreat or adjustment if all were sent with the moves before their phase, and otherwise nothing."""
+    unusable: tuple[Unusable, ...] = ()
 
 
 class Situation:
@@ -199,8 +211,21 @@ class Situation:
                 write_order(each, view.board) for each in every_order(entries) if isinstance(each, Misorder)
             ]
             lines, outline = write_entries(entries, view), list(outline_rows(entries, view))
-            on_file.append(OnFile(str(phase), phase in view.phases, lines, void, outline))
+            due, ahead = phase in view.phases, str(phase.stage) if all(map(is_if_needed, entries)) else ""
+            unusable = tuple(
+                Unusable(write_order(each, view.board), type(each).__name__.lower())
+                for each in sent_ahead(self._filed, phase)
+                if due and self._has_lapsed(each)
+            )
+            on_file.append(OnFile(str(phase), due, lines, void, outline, ahead, unusable))
         return on_file
+
+    def _has_lapsed(self, order: Order) -> bool:
+        """Whether an order that was sent ahead is of a kind that is due, and cannot be carried out."""
+        if isinstance(order, Retreat):
+            return not is_usable(order, self._view) or province_of(order.to) in (self._closed or ())
+        is_due = self.adjustments > 0 if is_build(order) else self.adjustments < 0
+        return is_due and not is_usable(order, self._view)
 
     @property
     def unordered(self) -> list[str]:

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from gm.game.carry_over import carried_over
 from gm.game.course import Course, Turn, is_combined, run_deadline
 from gm.game.editing import Edit, with_position
 from gm.game.ending import Ending
@@ -91,10 +92,7 @@ class ScenarioGame:
 
     def run_deadline(self) -> None:
         turn = run_deadline(self.scenario.options, self.course, self.filed)
-        self.filed = {
-            power: {phase: entries for phase, entries in filed.items() if phase >= turn.course.position.phase}
-            for power, filed in self.filed.items()
-        }
+        self.filed = {power: carried_over(filed, turn.outcomes) for power, filed in self.filed.items()}
         self.deadlines.append(
             Deadline(replace(self.course, postcards=()), self.open_edits, turn, dict(self.filed))
         )

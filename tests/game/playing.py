@@ -1,5 +1,6 @@
 """A game that takes letters and runs deadlines, with nothing stored or mailed."""
 
+from gm.game.carry_over import carried_over
 from gm.game.course import Course, run_deadline
 from gm.game.options import read_options
 from gm.notation.writing import write_entries
@@ -24,6 +25,7 @@ class Game:
             self.write(power, text)
         turn = run_deadline(self.options, self.course, self.filed)
         self.course = turn.course
+        self.filed = {power: carried_over(filed, turn.outcomes) for power, filed in self.filed.items()}
         return turn
 
     def view(self, power):

@@ -11,7 +11,7 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from gm.notation.conditions import Conditional
+from gm.notation.conditions import Conditional, unmarked
 from gm.notation.writing import write_condition
 from gm.views.view import View
 from tests.notation.boards import standing, view_of
@@ -68,7 +68,7 @@ def summary(reading, view):
     found = [
         ("" if phase == view.phases[-1] else f"{phase.code} ") + _written(entry, view)
         for phase, entries in reading.entries.items()
-        for entry in standing(entries, phase)
+        for entry in standing(unmarked(entries), phase)
     ]
     return sorted(found + ["!"] * bool(reading.problems))
 

@@ -39,3 +39,18 @@ def test_talk_costs_no_order_and_rarer_forms_are_read(case):
     assert set(reading.entries) <= {view.phase}
     assert bool(reading.problems) == case["problem"]
     assert all(explain(TEMPLATES, item, view) for item in (*reading.problems, *reading.notes))
+
+
+@pytest.mark.parametrize("case", shared_cases("corpus/orders-3.jsonl"))
+def test_the_moves_stand_beside_what_is_for_later_or_only_proposed(case):
+    shared("corpus/orders-3.jsonl")
+    view = view_of(case["power"], case["phase"], case["units"], case.get("centers"))
+
+    reading = read_orders(case["text"], view)
+
+    assert sorted(map(str, reading.entries.get(view.phase, ()))) == sorted(case["expect"])
+    has_later = case["kind"].endswith(("-with-moves", "-voids-order"))
+    assert bool(set(reading.entries) - {view.phase}) == has_later
+    assert bool(reading.problems) == case["problem"]
+    assert not (case.get("quiet") and reading.notes)
+    assert all(explain(TEMPLATES, item, view) for item in reading.notes)

@@ -68,6 +68,7 @@ NOTES = [
     ("opening France", "A Par H\nScratch that", "You took this back"),
     ("opening France", "Fall 1901\nA Bur - Mun", "kept for Fall 1901"),
     ("retreats Italy blind", "A Ven - Tyr", "no retreat to make, so your orders are kept for Fall"),
+    ("opening France", "A Par H\nA Par retreats to Gas", "I kept this as its retreat"),
     (FOG, "IF enemy in Pic\nA Mar H", "no ENDIF"),
     (FOG, "A Bur - Mar", "will be annihilated"),
 ]

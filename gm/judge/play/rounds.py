@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from sqlalchemy import update
 
+from gm.game.carry_over import carried_over
 from gm.game.course import Course, Turn, run_deadline
 from gm.game.ending import Ending, EndingKind
 from gm.judge.match import Match
@@ -22,6 +23,7 @@ from gm.judge.post.recipients import gather_audience
 from gm.reports.news import news_of, scene_of
 from gm.reports.situation import sources_of
 from gm.rules.phase import Stage
+from gm.rules.position import Outcome
 from gm.store.post import AT_ONCE, Posted, State
 from gm.store.rounds import Filing, Opening, Round
 from gm.store.seats import Seat
@@ -29,10 +31,16 @@ from gm.store.seats import Seat
 log = logging.getLogger(__name__)
 
 
-def open_round(match: Match, course: Course, opening: Opening, filings: Sequence[Filing] = ()) -> None:
+def open_round(
+    match: Match,
+    course: Course,
+    opening: Opening,
+    filings: Sequence[Filing] = (),
+    played: Sequence[Outcome] = (),
+) -> None:
     """Opens the next round, with its deadline.
 
-    Of `filings`, what is for its phases or later stays on file.
+    Of `filings`, what is for its phases or later stays on file, as the phases just `played` leave it.
     """
     last = match.round if match.started else None
     new = Round(
@@ -51,7 +59,8 @@ def open_round(match: Match, course: Course, opening: Opening, filings: Sequence
         seat.forget_decisions()
         seat.set_bouncing(False)
     for each in filings:
-        entries = {phase: kept for phase, kept in each.entries.items() if phase >= course.position.phase}
+        carried = carried_over(each.entries, played)
+        entries = {phase: kept for phase, kept in carried.items() if phase >= course.position.phase}
         if entries or (each.clears and match.filings(each.power)):
             origin = {
                 name: getattr(each, name) for name in ("power", "arrived", "letter_id", "by_master", "clears")
@@ -100,7 +109,7 @@ def close_round(match: Match, by: Opening = Opening.CLOCK, at_deadline: bool = F
     again = bool(match.game.reached)
     file_computer_orders(match)
     match.round.close(turn, before)
-    open_round(match, turn.course, by, match.all_filings(match.round))
+    open_round(match, turn.course, by, match.all_filings(match.round), turn.outcomes)
     log.info("%s: ran %s", match.game.name, phase)
     if turn.ending:
         finish(match, turn.ending, turn)

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from gm.game.ahead import has_ordered, is_only_ahead
 from gm.game.deadlines import count_from, next_deadline, reading_margin
 from gm.game.filing import is_complete
 from gm.judge.match import Match
@@ -52,7 +53,7 @@ def has_sent(match: Match, power: Power, seat: Seat) -> bool:
     return (
         seat.ready
         or power in match.round.sent_before_edit
-        or any(phase in match.course.phases for phase in match.filed(power))
+        or has_ordered(match.filed(power), match.view(power))
     )
 
 
@@ -86,9 +87,12 @@ def next_reminder(match: Match) -> datetime | None:
 
 
 def _has_finished(match: Match, power: Power, view: View) -> bool:
-    """Whether a power's orders are complete. After a rollback or an edit, it must write again first."""
+    """Whether a power's orders are complete.
+
+    After a rollback or an edit, or if all of them came with the last moves, it must write again first.
+    """
     current = match.round
-    if power in current.asked_again:
+    if power in current.asked_again or is_only_ahead(match.filed(power), view):
         return False
     if current.opening == Opening.ROLLBACK and all(
         each.arrived <= current.began for each in match.filings(power)

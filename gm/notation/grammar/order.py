@@ -11,9 +11,9 @@ from gm.notation.grammar.all_units import QUANTIFIERS, parse_hold_all, parse_wai
 from gm.notation.grammar.place import parse_place
 from gm.notation.grammar.syntax import Draft, Instruction, Mention, OrderVerb
 from gm.notation.grammar.targets import parse_aid, parse_aided_by, parse_destination, parse_route, with_origin
-from gm.notation.grammar.unit import is_like_a_phrase, parse_unit, parse_units
+from gm.notation.grammar.unit import is_like_a_phrase, parse_initial, parse_unit, parse_units
 from gm.notation.words.cursor import Cursor
-from gm.notation.words.roles import AIDS, ALL_VERBS, BREAKS, KINDS, WordRole
+from gm.notation.words.roles import AIDS, ALL_VERBS, BREAKS, ENDS_SENTENCE, KINDS, WordRole
 
 _PREDICATES = ALL_VERBS | {WordRole.MUTUAL, WordRole.IS_CONVOYED}
 _BEFORE_PREDICATE = frozenset({WordRole.COLON, WordRole.WILL, WordRole.TO, WordRole.ASIDE, WordRole.COMMA})
@@ -43,7 +43,7 @@ def parse_order(cursor: Cursor) -> Sequence[Instruction]:
 def _parse_unit_first(cursor: Cursor, start: int) -> list[Draft]:
     """Parses an order that begins with its unit or units, or units named without a verb."""
     cursor.at = start
-    unit = parse_unit(cursor)
+    unit = parse_unit(cursor) or parse_initial(cursor)
     after_unit = cursor.at
     found = parse_predicate(cursor, unit) if unit else []
     if found:
@@ -76,7 +76,10 @@ def parse_predicate(cursor: Cursor, unit: Mention) -> list[Draft]:
     elif cursor.take(WordRole.HOLD):
         found = _parse_hold(cursor, unit)
     elif cursor.take(WordRole.SUPPORT):
-        found = _parse_aided_clause(cursor, parse_aid(cursor, OrderVerb.SUPPORT, unit))
+        # "Marseilles will support" may be about the move before it. "A Mar S" is cut short.
+        is_sentence = len(cursor.tokens[cursor.at - 1].text) > 3 and cursor.sees_any(ENDS_SENTENCE)
+        aid = parse_aid(cursor, OrderVerb.SUPPORT, unit)
+        found = _parse_aided_clause(cursor, replace(aid, refers_back=True) if is_sentence else aid)
     elif cursor.take(WordRole.CONVOY) or _take_shortened_convoy(cursor, unit):
         found = _parse_aided_clause(cursor, parse_aid(cursor, OrderVerb.CONVOY, unit))
     elif cursor.take(WordRole.MUTUAL):
@@ -267,6 +270,8 @@ def _parse_verb_first(cursor: Cursor) -> list[Draft]:
     may_be_idiom = is_everyday and len(word) > 1 and cursor.token.text == "a"
     if may_be_idiom and is_like_a_phrase(cursor.tokens[start : start + 2], cursor.lexicon):
         return []  # "Wait a bit"
+    if roles >= {WordRole.HOLD, WordRole.CORRECTION}:
+        return []  # "Oh wait, ..."
     if WordRole.MOVE in roles or WordRole.RETREAT in roles:
         verb = OrderVerb.MOVE if WordRole.MOVE in roles else OrderVerb.RETREAT
         found = _parse_move_first(cursor, verb, WordRole.TAKE in roles)

@@ -75,6 +75,8 @@ class Draft:
     """A support or convoy for "it": the move written before."""
     implied: bool = False
     """From "supported by ...", which orders the writer's own units and only mentions others."""
+    stage: Stage | None = None
+    """What a label, or words such as "if dislodged", say that it is for."""
 
     @property
     def objects(self) -> list[Name]:
@@ -129,6 +131,8 @@ class StatedOrder:
     """It came with words that one would write to a person."""
     in_words: bool = False
     """It is a sentence with none of the marks of an order, so it is talk if it makes no sense as one."""
+    label: str = ""
+    """The words that introduce it, if their sense is not known."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,6 +187,10 @@ class Introduction:
     chatty: bool = False
     disowns: bool = False
     """The orders below are plainly not meant: they are denied, past or somebody else's."""
+    stages: frozenset[Stage] = frozenset()
+    """It is a label for retreats, for adjustments or for both."""
+    label: str = ""
+    """Its words, if their sense is not known. They may name one of several alternatives."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -60,6 +60,18 @@ def parse_unit(cursor: Cursor) -> Mention | None:
     return Mention(replace(name, coast=coast) if coast else name, kind, power)
 
 
+def parse_initial(cursor: Cursor) -> Mention | None:
+    """Parses a unit that is named by its place's first letter, before a dash and a place: "K - Den"."""
+    letter = cursor.token.text
+    if len(letter) > 1 or not (letter.isupper() and cursor.sees(WordRole.UNKNOWN)):
+        return None
+    provinces = tuple(each for each in sorted(cursor.lexicon.neighbours) if each[0] == letter.lower())
+    if not (provinces and cursor.sees(WordRole.DASH, 1) and cursor.sees(WordRole.PLACE, 2)):
+        return None
+    cursor.at += 1
+    return Mention(Name(letter, provinces, misspelt=True))
+
+
 def is_like_a_phrase(words: Sequence[Token], lexicon: Lexicon) -> bool:
     """Whether the words are "a" and names in small letters that make plain English: "a bit sad"."""
     article, *names = words

@@ -52,7 +52,7 @@ def may_precede_order(cursor: Cursor, lead: Sequence[Token]) -> bool:
 
 def judge_words_after(cursor: Cursor) -> WordsAfter:
     """Returns what the words after an order do to it, and skips those that are only courtesy."""
-    if cursor.sees(WordRole.END):
+    if cursor.sees(WordRole.END) or (cursor.sees(WordRole.POWER) and cursor.sees(WordRole.COLON, 1)):
         return WordsAfter.CLEAN
     _skip_confirmation(cursor)
     while True:

@@ -20,6 +20,7 @@ IF_IT_DOES = Token("if it does", frozenset({WordRole.ELSE}))
 """An ELSE only after a condition with a NOT."""
 _COMMA = Token(",", frozenset({WordRole.COMMA}))
 _DASH = Token("-", frozenset({WordRole.DASH, WordRole.TO}))
+_UNREAD = Token("…", frozenset({WordRole.UNKNOWN}))
 _COLON = Token(":", frozenset({WordRole.COLON}))
 
 LONGEST_CONDITION = 120
@@ -259,8 +260,18 @@ def _with_label(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
         return [SURE_IF, *rest]
     # "On the off chance that the retreat fails, ..." is a condition, though not one that can be read.
     if (is_label or len(after) > 1) and _foretells(label):
-        return [IF, Token("…", frozenset({WordRole.UNKNOWN})), *rest]
-    return tokens
+        return [IF, _UNREAD, *rest]
+    colon = next((at for at, each in enumerate(tokens[:_LONGEST_MARK]) if WordRole.COLON in each.roles), 0)
+    return [SURE_IF, _UNREAD, *tokens[colon:]] if colon and _names_a_case(tokens[:colon]) else tokens
+
+
+def _names_a_case(label: list[Token]) -> bool:
+    """Whether a label is for one of several cases, and does not say which: "Plan B", "With A Gas"."""
+    words = " ".join(each.text for each in label).lower().split()
+    if words[0] in ("with", "without"):
+        return words == ["without"] or any(each.provinces for each in label)
+    is_numbered = len(words) == 2 and words[0] in _SET_NAMES and len(words[1]) == 1
+    return is_numbered or (words[0] in ("best", "worst", "good", "bad") and words[-1] in _SET_NAMES)
 
 
 def _begins_orders(tokens: list[Token], at: int) -> bool:

@@ -30,7 +30,18 @@ _MOST_OFFERED = 18
 
 def is_in_notation(found: Sequence[Instruction], words: Sequence[Token]) -> bool:
     """Whether the words are a clear order with a dash, or with a letter for its unit or its verb."""
-    return talk.is_clear_order(found) and not isinstance(found[0], HoldAll) and _has_marks(words)
+    is_order = talk.is_clear_order(found) and not isinstance(found[0], HoldAll)
+    return is_order and _has_marks(words) and not _ends_in_direction(words)
+
+
+def _ends_in_direction(words: Sequence[Token]) -> bool:
+    """Whether the last word is a direction, and not the North Sea: "My fleet heads north"."""
+    if len(words) < 2 or words[-1].text.lower() not in _COMPASS or WordRole.TO in words[-2].roles:
+        return False
+    is_small = words[-1].text.islower() and not all(each.text.islower() for each in words)
+    if words[-2].provinces:
+        return is_small and WordRole.TO not in talk.roles_in(words)
+    return WordRole.MOVE in words[-2].roles and (is_small or not _has_marks(words))
 
 
 def _has_marks(words: Sequence[Token]) -> bool:
@@ -79,11 +90,10 @@ def may_be_saying(
     `lead` and `rest` are the words before and after them.
     """
     roles = talk.roles_in(words)
+    if _ends_in_direction(words):
+        return True
     if _has_marks(words):
         return False
-    if len(words) > 1 and words[-1].text.lower() in _COMPASS and WordRole.MOVE in words[-2].roles:
-        # "My fleet heads north" names a direction, not the North Sea.
-        return WordRole.TO not in words[-2].roles
     if roles & NOUNS:
         # "All my units stand to be destroyed"
         goes_on = WordRole.TO in rest[0].roles and WordRole.DASH not in rest[0].roles

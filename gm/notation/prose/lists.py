@@ -1,5 +1,6 @@
 """Judges each list of orders by the sentence or quotation that it stands in, which may span several lines."""
 
+import re
 from dataclasses import replace
 from enum import Enum, auto
 from itertools import pairwise, takewhile
@@ -17,6 +18,7 @@ from gm.notation.grammar.syntax import (
 )
 from gm.notation.prose import doubts, talk
 from gm.notation.prose.lines import ParsedLine
+from gm.notation.prose.memos import with_memo_heads
 from gm.notation.prose.quotations import DOUBLE_MARKS
 from gm.notation.prose.splitting import split_sentences
 from gm.notation.words.lexicon import Lexicon, Token
@@ -30,6 +32,8 @@ _OF_THE_GAME = frozenset({WordRole.PACT, WordRole.SUPPORT, WordRole.CONVOY, Word
 _LINKS = frozenset(
     {WordRole.REASON, WordRole.AND, WordRole.OR, WordRole.AT, WordRole.VERDICT, WordRole.WITH, WordRole.ONTO}
 ) | {WordRole.NOT, WordRole.UNKNOWN}
+_BREAKS_OFF = frozenset({WordRole.LEAD, WordRole.AT, WordRole.OPINION, WordRole.DOUBT})
+_SUPPOSES = re.compile(r"(?:[Ii]f|[Ss]uppos\w+|[Ss]hould|[Aa]ssuming) [^.!?,]*")
 _CONDITIONS = frozenset({WordRole.IF, WordRole.UNLESS, WordRole.PROVISO})
 
 
@@ -45,8 +49,10 @@ def judge_lists(lines: list[ParsedLine], lexicon: Lexicon) -> list[ParsedLine]:
     """Returns the lines with each list that is not sure turned into talk, or put under its condition."""
     if all(isinstance(each, StatedOrder) for line in lines for each in line.statements):
         return lines
+    lines = with_memo_heads(lines, lexicon)
+    _unsay_suppositions(lines)
     is_order = [bool(line.statements) and isinstance(line.statements[0], StatedOrder) for line in lines]
-    lines, start = list(lines), 0
+    start = 0
     while start < len(lines):
         end = start
         while end < len(lines) and is_order[end]:
@@ -101,6 +107,8 @@ def _standing(above: list[Token], below: list[Token], adjoins: bool, lexicon: Le
     asks = WordRole.QUESTION in after
     if _is_or(above) or _is_or(below) or (not is_announced and _is_asked_about(above, below)):
         return ListStanding.DOUBTFUL
+    if is_open and not is_announced and _proposes(above):
+        return ListStanding.DOUBTFUL
     if is_open:
         is_talk = not is_announced and not all(token.roles & (talk.NEUTRAL | BREAKS) for token in above)
         is_unsure = talk.disowns(above) or talk.is_hypothetical(above) or doubts.is_report(above)
@@ -122,6 +130,49 @@ def _standing(above: list[Token], below: list[Token], adjoins: bool, lexicon: Le
     if is_judged and not asks and talk.disowns(below):
         return ListStanding.NOT_MEANT
     return ListStanding.SURE
+
+
+def _proposes(sentence: list[Token]) -> bool:
+    """Whether a question or a suggestion breaks off for the list to finish it: "What do you think of"."""
+    last = sentence[-1]
+    if last.roles.isdisjoint(_BREAKS_OFF) and last.text.lower() not in ("about", "like"):
+        return False
+    starts = [at + 1 for at, token in enumerate(sentence[:-1]) if token.roles & (BREAKS | {WordRole.PRESENT})]
+    clause = sentence[max(starts, default=0) :]
+    roles = talk.roles_in(clause)
+    if WordRole.CLOSING in last.roles or roles & {WordRole.ORDERS, WordRole.REQUEST}:
+        return False
+    asks = WordRole.ASKS in clause[0].roles and (WordRole.OPINION in roles or doubts.opens_question(clause))
+    return asks or WordRole.DOUBT in roles
+
+
+def _unsay_suppositions(lines: list[ParsedLine]) -> None:
+    """Turns into talk the lists within a sentence such as "If France orders ..., then I can play ..."."""
+    opened = None
+    for at, line in enumerate(lines):
+        if _SUPPOSES.fullmatch(line.text):
+            is_read = any(isinstance(each, If) and each.test for each in line.statements)
+            opened = None if is_read or _gives_order(line) else at
+        elif opened is not None and line.text.lower().startswith("then"):
+            if at - opened <= _LONGEST_QUOTATION and any(map(_gives_order, lines[opened:at])):
+                lines[opened] = replace(lines[opened], statements=(Talk(),))
+                lines[opened:at] = [_as_talk(each, ListStanding.NOT_MEANT) for each in lines[opened:at]]
+                _doubt_list_from(lines, at)
+            opened = None
+
+
+def _doubt_list_from(lines: list[ParsedLine], at: int) -> None:
+    """Puts in doubt the orders on a line, and the list that it leads to."""
+    end = at + 1
+    if not _gives_order(lines[at]) and end < len(lines) and not lines[end].text:
+        end += 1
+    while end < len(lines) and _gives_order(lines[end]):
+        end += 1
+    lines[at:end] = [_as_talk(each, ListStanding.DOUBTFUL) for each in lines[at:end]]
+
+
+def _gives_order(line: ParsedLine) -> bool:
+    return any(isinstance(each, StatedOrder) for each in line.statements)
 
 
 def _continues_sentence(words: list[Token]) -> bool:

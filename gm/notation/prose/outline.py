@@ -24,8 +24,10 @@ from gm.notation.grammar.syntax import (
     Talk,
     Test,
 )
+from gm.notation.prose.ahead_marks import under_label
 from gm.notation.prose.lines import ParsedLine
 from gm.notation.result import Fault, Problem
+from gm.rules.phase import Stage
 from gm.rules.units import Power
 
 
@@ -134,6 +136,8 @@ class _OutlineBuilder:
         """A conditional that ended with the line before, and that an "otherwise" may still continue."""
         self.introduction: Introduction | None = None
         self.introduced_orders = 0
+        self.doubts_powers = False
+        """A doubtful introduction stands above lists that are headed by powers, and covers them all."""
 
     @cached_property
     def _ended(self) -> set[int]:
@@ -185,10 +189,14 @@ class _OutlineBuilder:
     def _add_statement(self, statement: Statement, number: int, text: str) -> None:
         match statement:
             case Introduction():
+                if self.doubts_powers and statement.speaker and not statement.chatty:
+                    statement = replace(statement, doubtful=True)
                 self.introduction, self.introduced_orders = statement, 0
+                self.doubts_powers = statement.doubtful
             case Heading():
                 self.open.clear()
                 self.introduction = self.just_closed = None
+                self.doubts_powers = False
                 self.sections.append(Section(text, statement))
             case If(chained=False):
                 self._open_block(statement, number, text)
@@ -204,6 +212,7 @@ class _OutlineBuilder:
             case _:
                 if isinstance(statement, Talk) and not statement.order_like and not self._shares_line(number):
                     self.introduction = None
+                    self.doubts_powers = self.doubts_powers and statement.courtesy
                 self.items.append((text, statement))
 
     def _shares_line(self, number: int) -> bool:
@@ -211,6 +220,11 @@ class _OutlineBuilder:
 
     def _apply_introduction(self, stated: StatedOrder) -> StatedOrder | Talk:
         """Returns the order as its introduction changes it: talk, if in doubt or another power's."""
+        is_retreat = stated.label in ("R", "r") and not self.power.startswith("R")
+        if is_retreat and isinstance(stated.instruction, Draft):
+            retreat = under_label(stated.instruction, Introduction(stages=frozenset({Stage.RETREAT})))
+            stated = replace(stated, instruction=retreat)
+        self.doubts_powers = self.doubts_powers and bool(self.introduction and self.introduction.speaker)
         if self.introduction is None and stated.speaker is None:
             return stated
         introduction = self.introduction or Introduction()
@@ -221,7 +235,10 @@ class _OutlineBuilder:
             return Talk(order_like=True, doubted=() if is_others or introduction.disowns else (draft,))
         if isinstance(draft, Draft) and draft.verb is OrderVerb.NONE:
             draft = replace(draft, verb=introduction.verb)
-        return replace(stated, instruction=draft, chatty=stated.chatty or introduction.chatty)
+        if isinstance(draft, Draft) and introduction.stages:
+            draft = under_label(draft, introduction)
+        chatty, label = stated.chatty or introduction.chatty, stated.label or introduction.label
+        return replace(stated, instruction=draft, chatty=chatty, label=label)
 
     def _open_block(self, opening: If, number: int, text: str) -> None:
         if self.open and self.items and self._stands_beside(self.open[-1], opening, number):

@@ -1,6 +1,7 @@
 """Parses one line into statements: orders, corrections, conditions, headings and talk."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from gm.notation.grammar.order import parse_order
@@ -21,6 +22,7 @@ from gm.notation.grammar.syntax import (
 )
 from gm.notation.grammar.unit import is_like_a_phrase
 from gm.notation.prose import around_orders, doubts, talk
+from gm.notation.prose.ahead_marks import MAY_HAVE_MARK, Label, Piece, split_at_marks, under_label
 from gm.notation.prose.around_orders import WordsAfter
 from gm.notation.prose.condition_marks import with_keywords
 from gm.notation.prose.corrections import parse_correction, parse_instead_of
@@ -31,6 +33,7 @@ from gm.notation.prose.splitting import split_sentences
 from gm.notation.words.cursor import Cursor
 from gm.notation.words.lexicon import Lexicon, Token
 from gm.notation.words.roles import BREAKS, KINDS, WordRole
+from gm.rules.units import Province
 
 _AFTER_BARE_UNIT = (
     BREAKS - {WordRole.COLON}
@@ -39,21 +42,41 @@ _AFTER_BARE_UNIT = (
 )
 _CORRECTS = frozenset({WordRole.CORRECTION, WordRole.CHANGE})
 _RESUMES = _CORRECTS | {WordRole.AFFIRM, WordRole.PRESENT}
+_INITIAL = re.compile(r"[A-Za-z] ?[:-] *(?=\w\w|\w [^:-]|\w\()")
+_LABELS = frozenset({WordRole.RETREAT, WordRole.BUILD, WordRole.DISBAND})
+_AFTER_LABEL = frozenset({WordRole.COLON, WordRole.DASH})
 _LONGEST_LEAD = 14
 
 
 def parse_statements(line: str, lexicon: Lexicon) -> tuple[Statement, ...]:
     """Returns the statements of a line, which must not be empty. A line quoted with ">" gives no orders."""
     tokens = tokenise_with_quotations(line, lexicon)
+    if (initial := _INITIAL.match(line)) and _begins_with_initial(tokens, lexicon):
+        found_after = parse_statements(line[initial.end() :], lexicon)
+        return tuple(
+            replace(each, label=line[0]) if isinstance(each, StatedOrder) else each for each in found_after
+        )
     cursor = Cursor(tokens, lexicon)
     found = parse_order(cursor)
-    if cursor.sees(WordRole.END) and line[0] != ">" and doubts.is_in_notation(found, tokens):
+    is_labelled = len(tokens) > 1 and bool(tokens[0].roles & _LABELS and tokens[1].roles & _AFTER_LABEL)
+    is_plain = cursor.sees(WordRole.END) and line[0] != ">" and not is_labelled
+    if is_plain and doubts.is_in_notation(found, tokens):
         return tuple(map(StatedOrder, found))
     parser = _LineParser(lexicon, quoted=line[0] == ">")
+    named: set[Province] = set()
+    may_have_mark = MAY_HAVE_MARK.search(line)
     for sentence in split_sentences(tokens):
-        parser.read(with_keywords(sentence, lexicon))
-        close_sentence(parser.found, parser.first)
+        is_split = may_have_mark and not (talk.is_question(sentence) or parser.introduction.doubtful)
+        parser.read_pieces(split_at_marks(sentence, named, lexicon) if is_split else [sentence])
     return tuple(parser.found)
+
+
+def _begins_with_initial(tokens: list[Token], lexicon: Lexicon) -> bool:
+    """Whether one letter labels a whole order, as a power's initial does: "T: A Con - Bul"."""
+    if len(tokens) < 4:
+        return False
+    is_type = tokens[0].roles & KINDS and tokens[2].roles.isdisjoint(KINDS)
+    return not is_type and talk.is_whole_order(parse_order(Cursor(tokens[2:], lexicon)))
 
 
 class _LineParser:
@@ -69,6 +92,26 @@ class _LineParser:
         self.cursor = Cursor((), lexicon)
         self.hypothetical = self.is_question = self.conditional = self.corrects = self.chatty = False
         self.first = 0
+        self.label = Introduction()
+        """The label of retreats or adjustments that the line has come to, if any."""
+
+    def read_pieces(self, pieces: Iterable[Piece]) -> None:
+        """Reads one sentence. Once a piece has put it in doubt, the rest is talk."""
+        self.hypothetical = False
+        for piece in pieces:
+            if self.hypothetical or (self.introduction.doubtful and not isinstance(piece, list)):
+                self.found.append(Talk(order_like=True))
+            elif isinstance(piece, list):
+                self.read(with_keywords(piece, self.lexicon))
+                close_sentence(self.found, self.first)
+            elif isinstance(piece, Label):
+                self.label = piece.introduction
+                self.introduction = replace(self.introduction, verb=self.label.verb)
+                self.found += [Talk(courtesy=True), self.label] if piece.is_last else []
+            elif isinstance(piece, StatedOrder):
+                self.found.append(replace(piece, speaker=self.introduction.speaker))
+            else:
+                self.found.append(piece)
 
     def read(self, sentence: list[Token]) -> None:
         cursor = self.cursor = Cursor(sentence, self.lexicon)
@@ -202,7 +245,11 @@ class _LineParser:
         for number, each in enumerate(found):
             if bare and isinstance(each, Draft):
                 each = replace(each, verb=self.introduction.verb)
-            self.found.append(StatedOrder(each, corrects and not number, speaker, chatty, in_words))
+            if self.label.stages and isinstance(each, Draft):
+                each = under_label(each, self.label)
+            self.found.append(
+                StatedOrder(each, corrects and not number, speaker, chatty, in_words, self.introduction.label)
+            )
         if trailing:
             self.found.append(EndOfBranch())
         self.corrects = False
@@ -260,6 +307,8 @@ class _LineParser:
             self._introduce(words)
         elif cursor.sees(WordRole.END, 1) and talk.doubts_what_follows(words, self.is_question):
             self.found.append(Introduction(doubtful=True, disowns=talk.disowns(words)))
+        elif cursor.sees(WordRole.END, cursor.past({WordRole.STOP})) and talk.is_proposal(words):
+            self.found.append(Introduction(doubtful=True))
 
     def _with_doubts(self, said: Talk, words: list[Token], start: int) -> Talk:
         """Returns the talk with the places and orders in its words, unless they are plainly not meant."""
@@ -278,6 +327,8 @@ class _LineParser:
         return replace(said, doubted=doubted, states_intent=intends, places=places)
 
     def _introduce(self, words: list[Token]) -> None:
+        if words[0].text.lower() in ("move", "moves", "movement", "orders"):
+            self.label = Introduction()
         # In "Ignore my last letter and use these:" only the last part introduces.
         parts = [at for at, token in enumerate(words) if WordRole.AND in token.roles]
         introduction = talk.introduction_of(words[parts[-1] :] if parts else words)

@@ -31,6 +31,9 @@ _BEFORE_SPEAKER = NEUTRAL | {WordRole.FROM, WordRole.VIA, WordRole.REASON, WordR
 _BEFORE_OBJECT = frozenset({WordRole.WITH, WordRole.TO, WordRole.NOT, WordRole.MOVE, WordRole.COURTESY})
 _OF_OWN_ORDERS = frozenset({WordRole.I, WordRole.MY, WordRole.YOU, WordRole.ORDERS, WordRole.TO})
 _FOR_A_RIVAL = frozenset({"message", "note", "letter", "press", "word", "words", "list"})
+_NO_ALTERNATIVE = frozenset(
+    {WordRole.AFFIRM, WordRole.AGAIN, WordRole.AMENDS, WordRole.CORRECTION, WordRole.CHANGE, WordRole.CANCEL}
+)
 _LONGEST_GARBLED = 7
 _INTRODUCES = frozenset(
     {WordRole.TO, WordRole.MOVE, WordRole.ORDERS, WordRole.LEAD, WordRole.DOUBT, WordRole.NOT, WordRole.PAST}
@@ -149,7 +152,11 @@ def introduction_of(words: Sequence[Token]) -> Introduction:
     verbs = [verb for role, verb in ADJUSTING_VERBS.items() if role in roles]
     chatty = not verbs and any(token.roles.isdisjoint(_IN_GREETING | KINDS) for token in words)
     verb = verbs[0] if len(verbs) == 1 else OrderVerb.NONE
-    return Introduction(doubtful, speaker(words), verb, chatty, doubtful and disowns(words))
+    is_known = (
+        bool(verbs) or is_neutral(words) or WordRole.I in roles or not roles.isdisjoint(_NO_ALTERNATIVE)
+    )
+    label = "" if is_known else " ".join(token.text for token in words)
+    return Introduction(doubtful, speaker(words), verb, chatty, doubtful and disowns(words), label=label)
 
 
 def doubts_what_follows(words: Sequence[Token], is_question: bool) -> bool:
@@ -164,6 +171,13 @@ def doubts_what_follows(words: Sequence[Token], is_question: bool) -> bool:
         and WordRole.DOUBT in roles
         and roles.isdisjoint({WordRole.YOU, WordRole.AFFIRM, WordRole.I, WordRole.MY})
     )
+
+
+def is_proposal(words: Sequence[Token]) -> bool:
+    """Whether the words say no more than that something is put forward: "Here is one possibility"."""
+    at = next((at for at, token in enumerate(words) if WordRole.PROPOSAL in token.roles), 0)
+    is_one = at > 0 and words[at - 1].text.lower() in ("a", "an", "one", "another")
+    return is_one and is_neutral([*words[: at - 1], *words[at + 1 :]])
 
 
 def introduces_next_line(words: Sequence[Token]) -> bool:

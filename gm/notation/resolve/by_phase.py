@@ -7,6 +7,7 @@ from functools import cached_property
 from gm.notation.conditions import Entry
 from gm.notation.grammar.syntax import ADJUSTS, Draft, OrderVerb
 from gm.notation.resolve.candidates import (
+    Candidate,
     CandidateFinder,
     build_candidates,
     movement_candidates,
@@ -23,7 +24,7 @@ from gm.notation.resolve.known_units import (
     place_in,
 )
 from gm.notation.result import Fault, Problem
-from gm.rules.orders import Build, Disband, Misorder, Move, Order, Retreat
+from gm.rules.orders import Build, Disband, Misorder, Move, Order, Remove, Retreat
 from gm.rules.phase import Phase, Stage
 from gm.rules.units import Kind, Power, Province, Unit
 from gm.views.view import View
@@ -111,28 +112,31 @@ class PhaseResolver:
         if draft.unit.power and draft.unit.power != self.power:
             return self._no_unit(draft, known, line)
         if phase.stage is Stage.MOVEMENT and draft.verb is not OrderVerb.BUILD:
-            return self._for_own_unit(draft, known, movement_candidates, line)
+            return self.for_own_unit(draft, known, movement_candidates, line)
         if phase.stage is Stage.RETREAT and draft.verb is not OrderVerb.BUILD:
             dislodged = self._known_for_retreats(phase)
             if dislodged.units(draft.unit) or not known.units(draft.unit):
-                return self._unless_final(
-                    self._for_own_unit(draft, dislodged, retreat_candidates, line), line
-                )
+                return self._unless_final(self.for_own_unit(draft, dislodged, retreat_candidates, line), line)
         if phase.stage is Stage.ADJUSTMENT and draft.verb in ADJUSTS:
             return self._adjustment(draft, known, line)
         if phase.stage is Stage.ADJUSTMENT and draft.verb is OrderVerb.KEEP:
             return Resolved()
         return Resolved(None, Problem(line, Fault.WRONG_PHASE, phase=phase))
 
-    def _for_own_unit(
+    def for_own_unit(
         self, draft: Draft, known: KnownUnits, candidates_of: CandidateFinder, line: str
     ) -> Resolved:
+        """Returns the one order among the candidates for the writer's units that the draft may name."""
         # Only a retreat may leave its unit unsaid.
         is_named = draft.unit.name or draft.unit.kind or candidates_of is retreat_candidates
         units = known.units(draft.unit) if is_named else []
         if not units:
             return self._no_unit(draft, known, line)
         return choose_order(draft, units, known, candidates_of, line)
+
+    def removal(self, draft: Draft, known: KnownUnits, line: str) -> Resolved:
+        """Returns the removal of the unit that the draft names among the `known`, even if none is due."""
+        return self.for_own_unit(draft, known, lambda _, unit, __: [Candidate(Remove(unit))], line)
 
     def _no_unit(self, draft: Draft, known: KnownUnits, line: str) -> Resolved:
         if draft.implied:
@@ -158,7 +162,7 @@ class PhaseResolver:
         if draft.verb is OrderVerb.NONE:
             removes = bool(known._replace(map_only=False).units(draft.unit))
         if removes:
-            return self._for_own_unit(draft, known, removal_candidates, line)
+            return self.for_own_unit(draft, known, removal_candidates, line)
         name, board = draft.unit.name, known.board
         sites = name.provinces if name else self.view.build_sites or sorted(board.build_centers(self.power))
         if not sites:

@@ -20,6 +20,8 @@ from gm.notation.grammar.syntax import (
     Talk,
 )
 from gm.notation.prose.outline import IfBlock, Item, drafts_in, every_item
+from gm.notation.resolve.ahead import AheadWriter, only_adjusts, phases_after, with_unit
+from gm.notation.resolve.alternatives import is_only_talk, rival_labels
 from gm.notation.resolve.by_phase import PhaseResolver
 from gm.notation.resolve.candidates import fatal_retreat_notes
 from gm.notation.resolve.choose import Resolved
@@ -33,7 +35,7 @@ from gm.notation.resolve.unread import is_fragment, is_slip, nameless_attempts, 
 from gm.notation.result import Fault, Note, Problem, Remark
 from gm.notation.words.lexicon import lexicon_of
 from gm.rules.orders import Build, Hold, Move, Order, Retreat, Waive
-from gm.rules.phase import Phase, Stage
+from gm.rules.phase import Phase, Stage, Step
 from gm.rules.units import Kind, Province, Unit, province_of
 
 _ENDS_IN_IF_NOT = re.compile(r"\bif (?:not|it does ?n.t)\W*$", re.IGNORECASE)
@@ -66,6 +68,8 @@ class StatementResolver:
         self.last_move_or_hold: Move | Hold | None = None
         """What "supports it" is about."""
         self.last_draft: Draft | None = None
+        self._last_order: Order | None = None
+        """What "if dislodged, retreat to ..." is about."""
         self.items: list[Item] = []
         self._unread: set[Province] | None = None
 
@@ -79,10 +83,22 @@ class StatementResolver:
         """The provinces whose unit is ordered by a name with one meaning."""
         return {each.unit.provinces[0] for each in drafts_in(self.items) if len(each.unit.provinces) == 1}
 
+    @cached_property
+    def _ahead(self) -> AheadWriter:
+        return AheadWriter(self.phase_resolver, self.phase, self.order_list, self.on_file, self.items)
+
     def write(self, items: list[Item]) -> None:
         """Adds the items' orders, problems and notes to the order list, and applies corrections."""
         self.items = self.items or items
+        rivals = (
+            rival_labels(items)
+            if any(isinstance(each, StatedOrder) and each.label for _, each in items)
+            else ()
+        )
         for at, (line, item) in enumerate(items):
+            if isinstance(item, StatedOrder) and item.label in rivals:
+                self._refuse(Problem(line, Fault.MISSING_ELSE, phase=self.phase))
+                continue
             if isinstance(item, StatedOrder):
                 self._write_instruction(item, line)
                 self.corrects = self._just_cancelled = False
@@ -151,6 +167,8 @@ class StatementResolver:
     ) -> None:
         if draft.verb is OrderVerb.NONE and self._write_as_talk(draft, line):
             return
+        if self.phase.stage is Stage.MOVEMENT and self._write_ahead(draft, line, corrects, in_words):
+            return
         if draft.unit.both and len(units := self.phase_resolver.units(draft, self._phase_of(draft))) == 2:
             for unit in units:
                 self._write_draft(replace(draft, unit=_mention(unit)), line, corrects and unit is units[0])
@@ -174,12 +192,27 @@ class StatementResolver:
         if problem and order is None:
             self._release_from_hold_all(draft, phase)
         self.last_draft, self.topic = draft, order
+        if not draft.implied:
+            self._last_order = order
         if isinstance(order, (Move, Hold)):
             self.last_move_or_hold = order
         elif isinstance(order, Retreat) and phase == self.phase_resolver.view.phase:
             notes += fatal_retreat_notes(order, self.phase_resolver.view, line)
         row = Row(line, phase, order, (problem,) if problem else (), notes, draft)
         self.order_list.write(row, corrects and not self._just_cancelled)
+
+    def _write_ahead(self, draft: Draft, line: str, corrects: bool, in_words: bool) -> bool:
+        """Writes the draft if it is for the retreats or the Winter after these moves, and says whether."""
+        if draft.unit.name is None and (draft.stage or not self._follows_retreats):
+            draft = with_unit(draft, self._last_order)
+        stage = self._ahead.stage_of(draft, corrects, in_words)
+        if stage is None or self._phase_of(draft) != self.phase:
+            return False
+        if self.in_branch:
+            self._refuse(Problem(line, Fault.CONDITIONAL_RETREAT, phase=self.phase))
+        else:
+            self._ahead.write(draft, stage, line, corrects)
+        return True
 
     def _write_as_talk(self, draft: Draft, line: str) -> bool:
         """Treats a name without a verb as talk if it may be that, and returns whether it did."""
@@ -234,7 +267,9 @@ class StatementResolver:
         to = Name("", (province_of(helped.to),)) if isinstance(helped, Move) else None
         if helped is None or to is None or (draft.to and not to.may_be(draft.to)):
             return replace(draft, unfinished=True)
-        return replace(draft, target=_mention(helped.unit), to=to)
+        whole = replace(draft, target=_mention(helped.unit), to=to, unfinished=False)
+        is_wrong_guess = draft.unfinished and self.phase_resolver.resolve(whole, self.phase, "").problem
+        return draft if is_wrong_guess else whole
 
     def _hold_all(self, holds: HoldAll, line: str, corrects: bool) -> None:
         if self.phase.stage is not Stage.MOVEMENT:
@@ -325,6 +360,14 @@ class StatementResolver:
         stated = (each for _, each in every_item(block.items) if isinstance(each, StatedOrder))
         if block.may_be_talk and not any(stated):
             self.write(block.items)
+        elif is_only_talk(block, line, self.phase_resolver.known_units(self.phase)):
+            if any(not isinstance(each, Talk) or each.order_like for _, each in every_item(block.items)):
+                self.order_list.note(Note(line, Remark.TALK), self.phase)
+        elif self.phase.step is Step.FALL_MOVES and not self.in_branch and only_adjusts(block):
+            winter = phases_after(self.phase)[-1]
+            StatementResolver(self.phase_resolver, winter, self.order_list, self.on_file).write(
+                [(line, block)]
+            )
         else:
             self.if_blocks.write(block, line, self._read_branches(block, line))
 

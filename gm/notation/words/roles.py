@@ -113,6 +113,7 @@ class WordRole(StrEnum):
     ADOPTS = auto()
     OTHER_TIME = auto()
     PAST = auto()
+    PROPOSAL = auto()
     VERDICT = auto()
     PLAIN = auto()
     UNKNOWN = auto()

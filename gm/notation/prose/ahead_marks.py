@@ -1,0 +1,307 @@
+"""Finds the retreats and adjustments among moves: under "Retreats:", or beside "if dislodged"."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from typing import TypeAlias
+
+from gm.notation.grammar.order import parse_order, parse_predicate
+from gm.notation.grammar.place import parse_place
+from gm.notation.grammar.syntax import Draft, Introduction, Mention, OrderVerb, StatedOrder, Talk
+from gm.notation.prose import talk
+from gm.notation.words.cursor import Cursor
+from gm.notation.words.lexicon import Lexicon, Token
+from gm.notation.words.roles import BREAKS, KINDS, NOUNS, WordRole
+from gm.rules.phase import Stage
+from gm.rules.units import Province
+
+MAY_HAVE_MARK = re.compile(
+    r"\b(?:if|should|when|case|event|ret|dislodg|build|remov|disband|adjust|winter)|[(\[]r\b", re.IGNORECASE
+)
+"""A line without one of these words has no label and no mark."""
+
+# In these patterns P is any place and W any power.
+_IF = "(?:only if|if|should|when|(?:just )?in case(?: of)?|in the event(?: of| that)?|on|upon)"
+_SUBJECT = (
+    "(?: (?:it|it's|i|i'm|we|this|that|my|the|a|f|army|fleet|unit|in|P|is|am|are|be|gets?|should|ever))*"
+)
+_MUST = "(?:must|(?:forced|obliged|has|have|needs?|required) to)"
+_OUT = "(?:forced|kicked|thrown|pushed|driven|knocked|booted) (?:out|back)"
+_NEEDED = "(?:need be|necessary|needed|required|forced|due|any|it comes to that)"
+_SOME = "(?: (?:a|an|any|one|two|the|another|more))?"
+_MARKS = {
+    OrderVerb.RETREAT: re.compile(
+        rf"{_IF}(?:{_SUBJECT} (?:dislodged|dislodge?ment|{_OUT}|{_MUST} (?:retreat|withdraw|fall back))"
+        r"(?: (?:from|of|in) (?:the )?P)?(?: by (?:the )?W)?"
+        r"| (?:the )?(?:W|they|he|she|anyone|someone) dislodges? (?:it|me|us))"
+    ),
+    OrderVerb.BUILD: re.compile(
+        rf"{_IF} (?:i|we) (?:(?:get|have|earn|gain|am due|am owed){_SOME} builds?|(?:can|get to) build"
+        rf"|gain{_SOME} cent(?:re|er)s?)"
+    ),
+    OrderVerb.DISBAND: re.compile(
+        rf"{_IF} (?:i|we) (?:(?:am |are )?{_MUST} (?:remove|disband|lose){_SOME}(?: units?)?"
+        rf"|lose{_SOME} cent(?:re|er)s?|(?:have|get|owe){_SOME} (?:removal|disband)s?)"
+    ),
+    # These fit any of the three, so the order must say which it is.
+    OrderVerb.NONE: re.compile(
+        rf"{_IF}{_SUBJECT} (?:{_NEEDED}|{_MUST}|(?:get|need|have) (?:one|any|them|it))"
+    ),
+}
+_OPENERS = frozenset({"only", "if", "should", "when", "just", "in", "on", "upon"})
+_LABEL_WORDS = {
+    **dict.fromkeys(("retreat", "retreats", "ret", "rets"), OrderVerb.RETREAT),
+    **dict.fromkeys(("build", "builds"), OrderVerb.BUILD),
+    **dict.fromkeys(("remove", "removal", "removals", "disband", "disbands"), OrderVerb.DISBAND),
+    **dict.fromkeys(("adjustment", "adjustments"), OrderVerb.NONE),
+}
+_ABOUT_LABEL = ("provisional", "conditional", "prefer", "priorit", "list", "possible", "advance", "contingen")
+_IN_LABEL = frozenset({WordRole.MY, WordRole.THE, WordRole.ORDERS, WordRole.AND, WordRole.OR, WordRole.COMMA})
+_BEFORE_ORDER = talk.NEUTRAL | {WordRole.COMMA, WordRole.COLON, WordRole.THEN, WordRole.WILL, WordRole.IT}
+_AFTER_ORDER = BREAKS | KINDS | {WordRole.AND, WordRole.COURTESY}
+_JOINTS = frozenset({WordRole.COMMA, WordRole.AND, WordRole.DASH, WordRole.EXCEPT})
+_LATER_VERBS = (OrderVerb.RETREAT, OrderVerb.DISBAND, OrderVerb.BUILD)
+_LONGEST_MARK, _LONGEST_ORDER = 12, 30
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """A label for the orders after it. `is_last` if they are on the lines below."""
+
+    introduction: Introduction
+    is_last: bool = False
+
+
+Piece: TypeAlias = list[Token] | Label | StatedOrder | Talk
+
+
+@dataclass(frozen=True, slots=True)
+class _Mark:
+    """Words such as "if dislodged", with the verb that they call for and the unit that they name."""
+
+    verb: OrderVerb
+    end: int
+    unit: Mention
+
+
+def under_label(draft: Draft, label: Introduction) -> Draft:
+    """Returns the draft with the stage that the label gives it, if it fits the label."""
+    goes = draft.verb in (OrderVerb.MOVE, OrderVerb.RETREAT)
+    adjusts = draft.verb in (OrderVerb.BUILD, OrderVerb.DISBAND, OrderVerb.NONE)
+    if adjusts and Stage.ADJUSTMENT in label.stages:
+        return replace(draft, stage=draft.stage or Stage.ADJUSTMENT)
+    if (goes or draft.verb is OrderVerb.DISBAND) and Stage.RETREAT in label.stages:
+        return replace(draft, stage=draft.stage or Stage.RETREAT)
+    return draft
+
+
+def split_at_marks(sentence: list[Token], named: set[Province], lexicon: Lexicon) -> Iterator[Piece]:
+    """Yields the sentence's labels and marked orders, and between them the words that are left to read.
+
+    `named` has the places that the line has named so far, and those of this sentence are added to it.
+    """
+    tokens = [each for token in sentence for each in (token.inner if _is_mark(token, lexicon) else (token,))]
+    start = at = 0
+    while at < len(tokens):
+        found = _pieces_at(tokens, start, at, named, lexicon)
+        if found is None:
+            named.update(tokens[at].provinces)
+            at += 1
+            continue
+        first, pieces, end = found
+        while first > start and tokens[first - 1].roles & _JOINTS:
+            first -= 1
+        if first > start:
+            yield tokens[start:first]
+        yield from pieces
+        start, at = end, max(end, at + 1)
+    if start < len(tokens):
+        yield tokens[start:] if start else sentence
+
+
+def _pieces_at(
+    tokens: list[Token], start: int, at: int, named: set[Province], lexicon: Lexicon
+) -> tuple[int, Sequence[Piece], int] | None:
+    """Returns the pieces that the token at `at` shows, between the indexes where they begin and end."""
+    if tokens[at].inner:
+        pieces = _in_brackets(list(tokens[at].inner), named, lexicon)
+        return (at, pieces, at + 1) if pieces else None
+    if (at == start or WordRole.COMMA in tokens[at - 1].roles) and (found := _label_at(tokens, at, lexicon)):
+        return at, [found[0]], found[1]
+    mark = _mark_at(tokens, at, lexicon)
+    return _marked(tokens, start, at, mark, named, lexicon) if mark else None
+
+
+def _in_brackets(words: list[Token], named: set[Province], lexicon: Lexicon) -> Sequence[Piece]:
+    """Returns what a bracket holds, if that begins with a retreat or an adjustment."""
+    if words[0].roles & {WordRole.RETREAT, WordRole.BUILD} or words[0].text.lower() in _LABEL_WORDS:
+        drafts, end = _orders_after(words, _Mark(OrderVerb.NONE, 0, Mention()), lexicon)
+        if drafts and end == len(words):
+            return [StatedOrder(each) for each in drafts]
+    pieces = list(split_at_marks(words, named, lexicon))
+    if isinstance(pieces[0], list) or (isinstance(pieces[-1], Label) and pieces[-1].is_last):
+        return ()
+    return [*pieces, Label(Introduction())]
+
+
+def _label_at(tokens: list[Token], start: int, lexicon: Lexicon) -> tuple[Label, int] | None:
+    """Returns the label that begins here, and where the words to read go on."""
+    verbs: set[OrderVerb] = set()
+    at = start
+    while at < min(len(tokens), start + _LONGEST_MARK):
+        word = tokens[at].text.lower()
+        if tokens[at].roles & {WordRole.COLON, WordRole.DASH}:
+            break
+        mark = _mark_at(tokens, at, lexicon)
+        if mark and mark.unit.name is None:
+            verbs |= {mark.verb} - {OrderVerb.NONE}
+            at = mark.end
+            continue
+        if word in _LABEL_WORDS:
+            verbs.add(_LABEL_WORDS[word])
+        elif not (tokens[at].roles & _IN_LABEL or word.startswith(_ABOUT_LABEL)):
+            return None
+        at += 1
+    words, is_last = tokens[start:at], at + 1 >= len(tokens)
+    is_named = any(each.text.lower() in _LABEL_WORDS for each in words)
+    if at < len(tokens) and tokens[at].roles.isdisjoint({WordRole.COLON, WordRole.DASH}):
+        return None
+    if at == len(tokens) == 1 and verbs == {OrderVerb.DISBAND} and WordRole.ORDERS not in words[0].roles:
+        return None  # "Disband" is a whole order
+    if not verbs or not (is_named or (is_last and start == 0)):
+        return None
+    stages = frozenset(Stage.RETREAT if each is OrderVerb.RETREAT else Stage.ADJUSTMENT for each in verbs)
+    verb = verbs.pop() if verbs in ({OrderVerb.BUILD}, {OrderVerb.DISBAND}) else OrderVerb.NONE
+    # A label of one word is also a verb to the grammar, which reads more forms after it.
+    end = start if len(words) == 1 and not is_last else at + 1
+    return Label(Introduction(verb=verb, stages=stages), is_last), end
+
+
+def _is_mark(bracket: Token, lexicon: Lexicon) -> bool:
+    mark = _mark_at(bracket.inner, 0, lexicon) if bracket.inner else None
+    return mark is not None and mark.end == len(bracket.inner)
+
+
+def _mark_at(tokens: Sequence[Token], at: int, lexicon: Lexicon) -> _Mark | None:
+    """Returns the longest mark that begins here."""
+    if tokens[at].text.lower().partition(" ")[0] not in _OPENERS:
+        return None
+    words = list(takewhile(lambda each: not each.roles & BREAKS, tokens[at : at + _LONGEST_MARK]))
+    texts = ["P" if each.provinces else "W" if each.power else each.text.lower() for each in words]
+    for count in range(len(words), 0, -1):
+        text = " ".join(texts[:count])
+        verb = next((verb for verb, pattern in _MARKS.items() if pattern.fullmatch(text)), None)
+        if verb is None:
+            continue
+        # "if the dislodged army ..." and "if Burgundy has to retreat to Gascony" go on with a condition.
+        after = words[count] if count < len(words) else None
+        is_noun = after is not None and len(after.text) > 1 and bool(after.roles & NOUNS)
+        is_way = after is not None and WordRole.TO in after.roles and WordRole.DASH not in after.roles
+        if is_noun or (is_way and "dislodg" not in text) or re.search(r"\b(?:the|my) dislodged", text):
+            return None
+        places = [each for each in words[:count] if each.provinces]
+        return _Mark(verb, at + count, Mention(parse_place(Cursor(places[:1], lexicon))))
+    return None
+
+
+def _marked(
+    tokens: list[Token], start: int, at: int, mark: _Mark, named: set[Province], lexicon: Lexicon
+) -> tuple[int, Sequence[Piece], int] | None:
+    """Returns the order that a mark governs, which stands after it or before it."""
+    rest = tokens[mark.end : mark.end + _LONGEST_ORDER]
+    following, length = _orders_after(rest, mark, lexicon)
+    unit = following[0].unit if following else Mention()
+    # In "If A Bur is dislodged, A Par - Pic" one unit's move hangs on another's fate.
+    subjects = set(mark.unit.provinces) or named
+    is_other = bool(unit.provinces and subjects) and subjects.isdisjoint(unit.provinces)
+    first, before = _orders_before(tokens, start, at, mark, lexicon)
+    if before and (is_other or not following or mark.verb is not OrderVerb.RETREAT):
+        is_whole = not rest or bool(rest[0].roles & (BREAKS | {WordRole.AND}))
+        return (first, [StatedOrder(each) for each in before], mark.end) if is_whole else None
+    if following and not (is_other and following[0].verb is OrderVerb.MOVE):
+        return at, [StatedOrder(_as_later(each)) for each in following], mark.end + length
+    lead = len(list(takewhile(lambda each: each.roles & BREAKS, rest)))
+    clause = list(takewhile(lambda each: not each.roles & BREAKS, rest[lead:]))
+    if mark.verb is not OrderVerb.RETREAT or not clause or talk.looks_like_order(clause, lexicon):
+        return None
+    # Whatever this says, it must not cost the unit its move.
+    tries = any(each.provinces or WordRole.RETREAT in each.roles for each in clause)
+    is_beside_order = talk.looks_like_order(tokens[max(at - _LONGEST_ORDER, 0) : at], lexicon)
+    return at, [Talk(tries, garbled=tries and is_beside_order)], mark.end + lead + len(clause)
+
+
+def _as_later(draft: Draft) -> Draft:
+    return replace(draft, verb=OrderVerb.RETREAT) if draft.verb is OrderVerb.MOVE else draft
+
+
+def _orders_before(
+    tokens: list[Token], start: int, at: int, mark: _Mark, lexicon: Lexicon
+) -> tuple[int, list[Draft]]:
+    """Returns the orders that end just before a mark, after the index at which they begin."""
+    is_apart = at > start and WordRole.COMMA in tokens[at - 1].roles
+    end = at - is_apart
+    lowest = max(start, end - _LONGEST_MARK)
+    for first in range(end - 1, lowest - 1, -1):
+        if first > start and tokens[first - 1].roles.isdisjoint({WordRole.COMMA, WordRole.AND}):
+            continue
+        drafts, length = _orders_after(tokens[first:end], mark, lexicon, alone=False)
+        if drafts and first + length == end and not (is_apart and drafts[0].verb is OrderVerb.MOVE):
+            return first, [_as_later(each) for each in drafts]
+    return at, []
+
+
+def _orders_after(
+    words: list[Token], mark: _Mark, lexicon: Lexicon, alone: bool = True
+) -> tuple[list[Draft], int]:
+    """Returns the orders with which the words begin, if they fit the mark, and how many words they take.
+
+    With `alone`, a place or a unit needs no verb.
+    """
+    cursor = Cursor(words, lexicon)
+    for start in range(min(len(words), _LONGEST_MARK)):
+        for found in _readings(cursor, start, mark):
+            is_bare = found[0].verb is OrderVerb.NONE
+            drafts = [draft for each in found if (draft := _fitted(each, mark))]
+            if len(drafts) == len(found) and cursor.sees_any(_AFTER_ORDER) and (alone or not is_bare):
+                return drafts, cursor.at
+        if words[start].roles.isdisjoint(_BEFORE_ORDER):
+            break
+    return [], 0
+
+
+def _readings(cursor: Cursor, start: int, mark: _Mark) -> Iterator[list[Draft]]:
+    """Yields each way to read an order at `start`, with the cursor at its end."""
+    # "retreat: Gas", "r Gas", "send it to Gas"
+    cursor.at = start
+    if cursor.take(WordRole.RETREAT) or (cursor.sees(WordRole.IT, 1) and cursor.take(WordRole.MOVE)):
+        cursor.skip({WordRole.IT, WordRole.COLON, WordRole.TO})
+        if (to := parse_place(cursor)) and not cursor.sees(WordRole.OR):
+            yield [Draft(OrderVerb.RETREAT, mark.unit, to)]
+    cursor.at = start
+    if found := [each for each in parse_order(cursor) if isinstance(each, Draft)]:
+        yield found
+    cursor.at = start
+    if found := parse_predicate(cursor, mark.unit):
+        yield found
+
+
+def _fitted(draft: Draft, mark: _Mark) -> Draft | None:
+    """Returns the draft with the verb, the unit and the stage that the mark implies, if it fits the mark."""
+    if draft.unfinished or (draft.verb is OrderVerb.DISBAND and draft.unit.both):
+        return None
+    if draft.verb is OrderVerb.NONE and mark.verb is OrderVerb.RETREAT:
+        draft = draft if draft.unit.kind else Draft(OrderVerb.RETREAT, Mention(), draft.unit.name)
+    elif draft.verb is OrderVerb.NONE:
+        draft = replace(draft, verb=mark.verb)
+    if draft.unit.name is None and mark.unit.name:
+        draft = replace(draft, unit=mark.unit)
+    if mark.verb is OrderVerb.RETREAT:
+        fits = draft.verb in (OrderVerb.RETREAT, OrderVerb.MOVE, OrderVerb.DISBAND)
+        return replace(draft, stage=Stage.RETREAT) if fits else None
+    if draft.verb not in _LATER_VERBS or mark.verb not in (draft.verb, OrderVerb.NONE):
+        return None
+    if draft.verb is OrderVerb.RETREAT:
+        return replace(draft, stage=Stage.RETREAT)
+    # "If I have to remove one, ..." may go on in any way, so it must name the unit.
+    return replace(draft, stage=Stage.ADJUSTMENT) if draft.unit.name else None
