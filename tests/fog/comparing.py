@@ -3,6 +3,7 @@
 import re
 from unittest.mock import patch
 
+from gm.game.carry_over import carried_over
 from gm.game.course import Course, run_deadline
 from gm.game.options import read_options
 from gm.judge.delivery import compose
@@ -19,8 +20,9 @@ TEMPLATES = Templates()
 def on_paper(pair, world):
     """The text of each receipt and result, and what its map shows."""
     options, course, mail = read_options(pair.settings), Course(pair.starts[world]), []
+    kept = {}
     for step in pair.steps:
-        filed = {}
+        filed = {pair.power: kept}
         for power, text in [*step.others[world].items(), *((pair.power, each) for each in step.own)]:
             taken = take_letter(options, course, power, filed.get(power, {}), text)
             course, filed[power] = taken.course, taken.receipt.filed
@@ -28,7 +30,11 @@ def on_paper(pair, world):
                 mail += [receipt_text(TEMPLATES, taken.receipt), repr(planned_scene("", taken.receipt))]
         turn = run_deadline(options, course, filed)
         reports, course = turn.reports("blind", pair.power), turn.course
-        mail += [results_text(TEMPLATES, reports, turn.void.get(pair.power, ())), repr(scene_of(reports))]
+        kept = carried_over(filed[pair.power], turn.outcomes)
+        mail += [
+            results_text(TEMPLATES, reports, turn.void.get(pair.power, ()), kept),
+            repr(scene_of(reports)),
+        ]
     return mail
 
 

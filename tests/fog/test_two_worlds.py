@@ -76,6 +76,35 @@ def test_the_whole_mail_is_the_same_on_another_map_with_builds_anywhere(clubs):
     assert one == other
 
 
+@cache
+def pair_sending_ahead(seed):
+    return make_pair(seed, deadlines=6, ahead=True)
+
+
+def test_retreats_and_adjustments_sent_with_the_moves_tell_nothing():
+    mail = ""
+    for pair in map(pair_sending_ahead, range(15)):
+        one, other = on_paper(pair, 0), on_paper(pair, 1)
+        assert one == other
+        mail += " ".join(" ".join(one).split())
+
+    for words in (
+        "A retreat stands unless",
+        "A new list replaces",
+        "that place is not open",
+        "(annihilated)",
+    ):
+        assert mail.count(words) >= 5, words
+
+
+@pytest.mark.parametrize("seed", [0, 9])
+def test_orders_sent_ahead_give_the_same_mail_through_the_daemon(clubs, seed):
+    one, other = (by_post(clubs(), pair_sending_ahead(seed), world) for world in (0, 1))
+
+    assert any("with your moves" in mail for mail in one)
+    assert one == other
+
+
 def test_the_pairs_reach_every_ruling_and_last_for_years():
     met = Counter()
     for pair in map(pair_of, SEEDS):

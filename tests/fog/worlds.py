@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from random import Random
 
+from gm.game.carry_over import carried_over
 from gm.game.course import Course, run_deadline
 from gm.game.options import read_options
 from gm.rules.phase import Phase, Stage
@@ -33,12 +34,15 @@ class Pair:
     """What truly happened at each deadline, in each world."""
 
 
-def make_pair(seed, deadlines, **settings):
+def make_pair(seed, deadlines, ahead=False, **settings):
+    """With `ahead`, the watched power sends retreats and adjustments with its moves."""
     random = Random(seed)
-    return next(pair for _ in range(TRIES) if (pair := _try_pair(random, seed, deadlines, settings)).steps)
+    return next(
+        pair for _ in range(TRIES) if (pair := _try_pair(random, seed, deadlines, settings, ahead)).steps
+    )
 
 
-def _try_pair(random, seed, deadlines, settings):
+def _try_pair(random, seed, deadlines, settings, ahead):
     settings = {"variant": "blind", "retreats": "separate" if seed % 5 == 4 else "combined", **settings}
     options = read_options(settings)
     board = options.load_board()
@@ -47,41 +51,63 @@ def _try_pair(random, seed, deadlines, settings):
     pair = Pair(power, settings, (first, _disguised(random, first, power)))
     assert standing(pair.starts[0], power) == standing(pair.starts[1], power)
     courses = [Course(each) for each in pair.starts]
-    while len(pair.steps) < deadlines and (found := _next_step(random, options, courses, power)):
+    kept = [{}, {}] if ahead else None
+    while len(pair.steps) < deadlines and (found := _next_step(random, options, courses, power, kept)):
         pair.steps.append(found[0])
         pair.turns.append(found[1])
-        courses = [turn.course for turn in found[1]]
+        courses, kept = [turn.course for turn in found[1]], kept and found[2]
     return pair
 
 
-def _next_step(random, options, courses, power):
+def _next_step(random, options, courses, power, kept):
     """Try orders until both worlds look the same from the power's seat, with fewer differences each time."""
     rivals = [each for each in courses[0].position.board.powers if each != power]
     for attempt in range(TRIES):
         calm = attempt / (TRIES - 1)
         own = _own_letters(random, courses, power)
+        own = _with_orders_ahead(random, own, courses[0], power) if kept else own
         shared = random.random()
         others = tuple(
             {each: _letter(course, each, shared, random.random(), calm) for each in rivals}
             for course in courses
         )
-        turns = [
-            _play(options, course, power, own[-1], letters)
-            for course, letters in zip(courses, others, strict=True)
-        ]
+        counted = own if kept else [own[-1].replace("CLEAR", "")]
+        turns, carried = zip(
+            *(
+                _play(options, course, power, counted, letters, on_file)
+                for course, letters, on_file in zip(courses, others, kept or ({}, {}), strict=True)
+            ),
+            strict=True,
+        )
         if not any(turn.ending for turn in turns) and learned(turns[0].outcomes, power) == learned(
             turns[1].outcomes, power
         ):
-            return Step(own, others), turns
+            return Step(own, others), turns, carried
     return None
 
 
-def _play(options, course, power, own, others):
-    filed = {}
-    for each, text in {**others, power: own}.items():
-        taken = take_letter(options, course, each, {}, text.replace("CLEAR", ""))
+def _play(options, course, power, own, others, on_file):
+    """Returns the turn, and what the power then has on file."""
+    filed = {power: on_file}
+    for each, text in [*others.items(), *((power, text) for text in own)]:
+        taken = take_letter(options, course, each, filed.get(each, {}), text)
         course, filed[each] = taken.course, taken.receipt.filed
-    return run_deadline(options, course, filed)
+    turn = run_deadline(options, course, filed)
+    return turn, carried_over(filed[power], turn.outcomes)
+
+
+def _with_orders_ahead(random, letters, course, power):
+    """Adds a retreat for every unit and Winter's lists, and mostly leaves out what those have covered."""
+    board, lines = course.position.board, letters[-1].splitlines()
+    units = sorted(standing(course.position, power)["units"])
+    if random.random() < 0.7:
+        covered = ("retreats to", "POSTCARD", "CLEAR", "build", "remove")
+        lines = [line for line in lines if not any(word in line for word in covered)]
+    if course.phases[-1].stage is Stage.MOVEMENT:
+        lines += ["", "Retreats:", *(f"{unit} - {random.choice(_steps(unit, board))}" for unit in units), ""]
+        lines += [f"Builds: {', '.join(f'A {at}' for at in sorted(board.build_centers(power)))}"]
+        lines += [f"Removals: {', '.join(map(str, units))}"]
+    return ["STATUS", "\n".join(lines) or "STATUS"]
 
 
 def _crowded(random, power, board):

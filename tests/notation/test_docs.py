@@ -26,7 +26,8 @@ def test_an_order_is_read_as_the_page_says(where, written, shown):
 
     reading = read_orders(written.strip("`"), view)
 
-    taken = ", ".join(f"`{line}`" for line in write_entries(reading.entries.get(view.phase, ()), view))
+    entries = [entry for each in reading.entries.values() for entry in each]
+    taken = ", ".join(f"`{line}`" for line in write_entries(entries, view))
     is_talk = not taken and [note.remark for note in reading.notes] == [Remark.TALK]
     assert ("refused" if reading.problems else "talk" if is_talk else taken) == shown
 

@@ -189,3 +189,19 @@ def test_a_line_that_is_no_json_object_does_not_stop_the_rest(line):
 
     assert (bad["id"], bad["error"][:13]) == (None, "line 2 is not")
     assert good["steps"][0]["units"] == UNITS
+
+
+@pytest.mark.parametrize(
+    "options", [{"retreats": "separate"}, {"retreats": "combined"}, {"variant": "blind"}]
+)
+def test_retreats_and_removals_sent_with_the_moves_are_played_in_their_own_steps(options):
+    letter = french("A Bur H", "A Par - Pic", "Retreats: A Bur - Gas", "Removals: A Par")
+    centers = {"France": ["par"], "Germany": ["mun", "kie"]}
+
+    fall, retreats, winter = run(
+        scenario(centers=centers, F1901M={**ATTACK, **letter}, F1901R={}, W1901A={}), **options
+    )
+
+    assert (fall["read"]["France"], fall["problems"]) == (["A bur H", "A par - pic"], {})
+    assert retreats["units"]["France"] == ["A gas", "A pic"]
+    assert winter["units"]["France"] == ["A gas"]

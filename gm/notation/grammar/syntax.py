@@ -107,6 +107,8 @@ class Waiver:
 
     count: int | None
     """None for all that are left."""
+    stage: Stage | None = None
+    """As a Draft's."""
 
 
 Instruction: TypeAlias = Draft | HoldAll | Waiver
@@ -175,6 +177,8 @@ class Talk:
     """It is "I", words that we do not know, and then an order: "I am risking Sev to Bla"."""
     places: tuple[Province, ...] = ()
     """The places that it names, if it may be an order that was not understood."""
+    label: str = ""
+    """As a StatedOrder's, for an order that its label put in doubt."""
 
 
 @dataclass(frozen=True, slots=True)

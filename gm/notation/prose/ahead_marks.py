@@ -8,7 +8,19 @@ from typing import TypeAlias
 
 from gm.notation.grammar.order import parse_order, parse_predicate
 from gm.notation.grammar.place import parse_place
-from gm.notation.grammar.syntax import Draft, Introduction, Mention, OrderVerb, StatedOrder, Talk
+from gm.notation.grammar.syntax import (
+    ADJUSTS,
+    Draft,
+    HoldAll,
+    Instruction,
+    Introduction,
+    Mention,
+    OrderVerb,
+    StatedOrder,
+    Talk,
+    Waiver,
+    share_a_unit,
+)
 from gm.notation.prose import talk
 from gm.notation.words.cursor import Cursor
 from gm.notation.words.lexicon import Lexicon, Token
@@ -28,13 +40,14 @@ _SUBJECT = (
 )
 _MUST = "(?:must|(?:forced|obliged|has|have|needs?|required) to)"
 _OUT = "(?:forced|kicked|thrown|pushed|driven|knocked|booted) (?:out|back)"
-_NEEDED = "(?:need be|necessary|needed|required|forced|due|any|it comes to that)"
+_BEATEN = "attacked|beaten|defeated|displaced|ousted"
+_NEEDED = f"(?:need be|necessary|needed|required|forced|due|any|it comes to that|{_BEATEN})"
 _SOME = "(?: (?:a|an|any|one|two|the|another|more))?"
 _MARKS = {
     OrderVerb.RETREAT: re.compile(
         rf"{_IF}(?:{_SUBJECT} (?:dislodged|dislodge?ment|{_OUT}|{_MUST} (?:retreat|withdraw|fall back))"
         r"(?: (?:from|of|in) (?:the )?P)?(?: by (?:the )?W)?"
-        r"| (?:the )?(?:W|they|he|she|anyone|someone) dislodges? (?:it|me|us))"
+        r"| (?:the )?(?:W|they|he|she|anyone|someone) dislodges? (?:it|me|us)|(?<=of)(?: a)? retreat)"
     ),
     OrderVerb.BUILD: re.compile(
         rf"{_IF} (?:i|we) (?:(?:get|have|earn|gain|am due|am owed){_SOME} builds?|(?:can|get to) build"
@@ -58,6 +71,12 @@ _LABEL_WORDS = {
 }
 _ABOUT_LABEL = ("provisional", "conditional", "prefer", "priorit", "list", "possible", "advance", "contingen")
 _IN_LABEL = frozenset({WordRole.MY, WordRole.THE, WordRole.ORDERS, WordRole.AND, WordRole.OR, WordRole.COMMA})
+_NOT_IN_LABEL = NOUNS | {WordRole.PLACE, WordRole.POWER, WordRole.ENEMY, WordRole.ANYONE, WordRole.NOBODY}
+_NOT_IN_LABEL |= {WordRole.SURVIVES, WordRole.LOST, WordRole.OUTCOME, WordRole.IT, WordRole.STOP}
+_OF_A_HEADING = frozenset({WordRole.SEASON, WordRole.CODE, WordRole.PHASE, WordRole.NUMBER})
+_ENDS_LABEL = frozenset({WordRole.COLON, WordRole.DASH})
+_IF_DISLODGED = Token("if dislodged", frozenset({WordRole.IF}))
+_RETREAT_VERBS = (OrderVerb.RETREAT, OrderVerb.MOVE, OrderVerb.DISBAND)
 _BEFORE_ORDER = talk.NEUTRAL | {WordRole.COMMA, WordRole.COLON, WordRole.THEN, WordRole.WILL, WordRole.IT}
 _AFTER_ORDER = BREAKS | KINDS | {WordRole.AND, WordRole.COURTESY}
 _JOINTS = frozenset({WordRole.COMMA, WordRole.AND, WordRole.DASH, WordRole.EXCEPT})
@@ -85,15 +104,16 @@ class _Mark:
     unit: Mention
 
 
-def under_label(draft: Draft, label: Introduction) -> Draft:
-    """Returns the draft with the stage that the label gives it, if it fits the label."""
-    goes = draft.verb in (OrderVerb.MOVE, OrderVerb.RETREAT)
-    adjusts = draft.verb in (OrderVerb.BUILD, OrderVerb.DISBAND, OrderVerb.NONE)
-    if adjusts and Stage.ADJUSTMENT in label.stages:
-        return replace(draft, stage=draft.stage or Stage.ADJUSTMENT)
-    if (goes or draft.verb is OrderVerb.DISBAND) and Stage.RETREAT in label.stages:
-        return replace(draft, stage=draft.stage or Stage.RETREAT)
-    return draft
+def under_label(order: Instruction, label: Introduction) -> Instruction:
+    """Returns the order with the stage that the label gives it, if it fits the label."""
+    if isinstance(order, HoldAll) or order.stage:
+        return order
+    verb = OrderVerb.BUILD if isinstance(order, Waiver) else order.verb
+    if Stage.ADJUSTMENT in label.stages and verb in ADJUSTS:
+        return replace(order, stage=Stage.ADJUSTMENT)
+    if Stage.RETREAT in label.stages and verb in (*_RETREAT_VERBS, OrderVerb.NONE):
+        return replace(order, stage=Stage.RETREAT)
+    return order
 
 
 def split_at_marks(sentence: list[Token], named: set[Province], lexicon: Lexicon) -> Iterator[Piece]:
@@ -101,7 +121,7 @@ def split_at_marks(sentence: list[Token], named: set[Province], lexicon: Lexicon
 
     `named` has the places that the line has named so far, and those of this sentence are added to it.
     """
-    tokens = [each for token in sentence for each in (token.inner if _is_mark(token, lexicon) else (token,))]
+    tokens = [each for token in sentence for each in _opened(token, lexicon)]
     start = at = 0
     while at < len(tokens):
         found = _pieces_at(tokens, start, at, named, lexicon)
@@ -148,39 +168,54 @@ def _in_brackets(words: list[Token], named: set[Province], lexicon: Lexicon) -> 
 def _label_at(tokens: list[Token], start: int, lexicon: Lexicon) -> tuple[Label, int] | None:
     """Returns the label that begins here, and where the words to read go on."""
     verbs: set[OrderVerb] = set()
-    at = start
-    while at < min(len(tokens), start + _LONGEST_MARK):
-        word = tokens[at].text.lower()
-        if tokens[at].roles & {WordRole.COLON, WordRole.DASH}:
-            break
+    words: list[Token] = []
+    at = start + (WordRole.DASH in tokens[start].roles)
+    while at < len(tokens) and tokens[at].roles.isdisjoint(_ENDS_LABEL):
+        if at > start + _LONGEST_MARK:
+            return None
         mark = _mark_at(tokens, at, lexicon)
         if mark and mark.unit.name is None:
             verbs |= {mark.verb} - {OrderVerb.NONE}
             at = mark.end
-            continue
-        if word in _LABEL_WORDS:
-            verbs.add(_LABEL_WORDS[word])
-        elif not (tokens[at].roles & _IN_LABEL or word.startswith(_ABOUT_LABEL)):
-            return None
-        at += 1
-    words, is_last = tokens[start:at], at + 1 >= len(tokens)
-    is_named = any(each.text.lower() in _LABEL_WORDS for each in words)
-    if at < len(tokens) and tokens[at].roles.isdisjoint({WordRole.COLON, WordRole.DASH}):
-        return None
-    if at == len(tokens) == 1 and verbs == {OrderVerb.DISBAND} and WordRole.ORDERS not in words[0].roles:
-        return None  # "Disband" is a whole order
-    if not verbs or not (is_named or (is_last and start == 0)):
+        else:
+            words.append(tokens[at])
+            at += 1
+    texts, is_last = [each.text.lower() for each in words], at + 1 >= len(tokens)
+    if texts in (["moves"], ["orders"]) and start and at < len(tokens):
+        return Label(Introduction()), start
+    verbs |= {_LABEL_WORDS[each] for each in texts if each in _LABEL_WORDS}
+    is_label = _is_label(words, is_closed=at < len(tokens)) if words else is_last and start == 0
+    if not (verbs and is_label):
         return None
     stages = frozenset(Stage.RETREAT if each is OrderVerb.RETREAT else Stage.ADJUSTMENT for each in verbs)
     verb = verbs.pop() if verbs in ({OrderVerb.BUILD}, {OrderVerb.DISBAND}) else OrderVerb.NONE
     # A label of one word is also a verb to the grammar, which reads more forms after it.
-    end = start if len(words) == 1 and not is_last else at + 1
+    end = start if at == start + 1 and not is_last else at + 1
     return Label(Introduction(verb=verb, stages=stages), is_last), end
 
 
-def _is_mark(bracket: Token, lexicon: Lexicon) -> bool:
-    mark = _mark_at(bracket.inner, 0, lexicon) if bracket.inner else None
-    return mark is not None and mark.end == len(bracket.inner)
+def _is_label(words: list[Token], is_closed: bool) -> bool:
+    """Whether the words name retreats or adjustments alone. A colon or a dash makes them `is_closed`."""
+    texts, roles = [each.text.lower() for each in words], talk.roles_in(words)
+    if texts in (["disband"], ["remove"]) and not is_closed:
+        return False  # a whole order
+    if "moves" in texts or ("orders" in texts and WordRole.AND in roles) or words[0].roles & _OF_A_HEADING:
+        return False
+    others = [each for each, text in zip(words, texts, strict=True) if text not in _LABEL_WORDS]
+    if all(each.roles & _IN_LABEL or each.text.lower().startswith(_ABOUT_LABEL) for each in others):
+        return len(others) < len(words)
+    # "Emergency retreats:" is a list of them. "After my retreat:" and "Nobody retreats:" are conditions.
+    is_list = any(each in _LABEL_WORDS and each.endswith("s") for each in texts)
+    is_open_to_doubt = talk.roles_in(others) & _NOT_IN_LABEL or talk.introduction_of(others).doubtful
+    return is_closed and is_list and not is_open_to_doubt and {"after", "with", "given"}.isdisjoint(texts)
+
+
+def _opened(token: Token, lexicon: Lexicon) -> Sequence[Token]:
+    """Returns the words of a bracket that is only a mark, and any other token as it is."""
+    if len(token.inner) == 1 and token.inner[0].text.lower() == "retreat":
+        return (_IF_DISLODGED,)
+    mark = _mark_at(token.inner, 0, lexicon) if token.inner else None
+    return token.inner if mark and mark.end == len(token.inner) else (token,)
 
 
 def _mark_at(tokens: Sequence[Token], at: int, lexicon: Lexicon) -> _Mark | None:
@@ -216,6 +251,8 @@ def _marked(
     subjects = set(mark.unit.provinces) or named
     is_other = bool(unit.provinces and subjects) and subjects.isdisjoint(unit.provinces)
     first, before = _orders_before(tokens, start, at, mark, lexicon)
+    if before and mark.unit.name and not share_a_unit(before[0], Draft(mark.verb, mark.unit)):
+        return None
     if before and (is_other or not following or mark.verb is not OrderVerb.RETREAT):
         is_whole = not rest or bool(rest[0].roles & (BREAKS | {WordRole.AND}))
         return (first, [StatedOrder(each) for each in before], mark.end) if is_whole else None
@@ -223,11 +260,12 @@ def _marked(
         return at, [StatedOrder(_as_later(each)) for each in following], mark.end + length
     lead = len(list(takewhile(lambda each: each.roles & BREAKS, rest)))
     clause = list(takewhile(lambda each: not each.roles & BREAKS, rest[lead:]))
-    if mark.verb is not OrderVerb.RETREAT or not clause or talk.looks_like_order(clause, lexicon):
+    is_beside_order = talk.looks_like_order(tokens[max(at - _LONGEST_ORDER, 0) : at], lexicon)
+    is_condition = bool(mark.unit.name) if is_beside_order else talk.looks_like_order(clause, lexicon)
+    if mark.verb is not OrderVerb.RETREAT or not clause or is_condition:
         return None
     # Whatever this says, it must not cost the unit its move.
     tries = any(each.provinces or WordRole.RETREAT in each.roles for each in clause)
-    is_beside_order = talk.looks_like_order(tokens[max(at - _LONGEST_ORDER, 0) : at], lexicon)
     return at, [Talk(tries, garbled=tries and is_beside_order)], mark.end + lead + len(clause)
 
 
@@ -297,7 +335,7 @@ def _fitted(draft: Draft, mark: _Mark) -> Draft | None:
     if draft.unit.name is None and mark.unit.name:
         draft = replace(draft, unit=mark.unit)
     if mark.verb is OrderVerb.RETREAT:
-        fits = draft.verb in (OrderVerb.RETREAT, OrderVerb.MOVE, OrderVerb.DISBAND)
+        fits = draft.verb in _RETREAT_VERBS
         return replace(draft, stage=Stage.RETREAT) if fits else None
     if draft.verb not in _LATER_VERBS or mark.verb not in (draft.verb, OrderVerb.NONE):
         return None

@@ -67,6 +67,7 @@ def with_keywords(sentence: list[Token], lexicon: Lexicon) -> list[Token]:
     if not any(token.roles.isdisjoint(_TERSE) for token in sentence):
         return sentence
     tokens = _with_label(_with_plain_words(_without_brackets(sentence, lexicon), lexicon), lexicon)
+    tokens = _with_unknown_case(tokens)
     return _with_alternatives(tokens, lexicon) if talk.roles_in(tokens) & _KEYWORDS else tokens
 
 
@@ -261,15 +262,29 @@ def _with_label(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
     # "On the off chance that the retreat fails, ..." is a condition, though not one that can be read.
     if (is_label or len(after) > 1) and _foretells(label):
         return [IF, _UNREAD, *rest]
-    colon = next((at for at, each in enumerate(tokens[:_LONGEST_MARK]) if WordRole.COLON in each.roles), 0)
-    return [SURE_IF, _UNREAD, *tokens[colon:]] if colon and _names_a_case(tokens[:colon]) else tokens
+    return tokens
+
+
+def _with_unknown_case(tokens: list[Token]) -> list[Token]:
+    """Turns a label that names a case, and does not say when it applies, into an IF that cannot be read."""
+    ends = (
+        at for at, each in enumerate(tokens[:_LONGEST_MARK]) if each.roles & {WordRole.COLON, WordRole.DASH}
+    )
+    end = next(ends, len(tokens))
+    label, after = tokens[:end], tokens[end:]
+    if not 0 < end < _LONGEST_MARK or talk.roles_in(label) & (BREAKS | _KEYWORDS) or not _names_a_case(label):
+        return tokens
+    if after[1:] and WordRole.DASH in after[0].roles and label[-1].provinces and after[1].provinces:
+        return tokens  # "With A Par - Bur"
+    return [SURE_IF, _UNREAD, _COLON, *after[1:]]
 
 
 def _names_a_case(label: list[Token]) -> bool:
     """Whether a label is for one of several cases, and does not say which: "Plan B", "With A Gas"."""
     words = " ".join(each.text for each in label).lower().split()
     if words[0] in ("with", "without"):
-        return words == ["without"] or any(each.provinces for each in label)
+        is_order = not talk.roles_in(label).isdisjoint(VERBS)
+        return words == ["without"] or (any(each.provinces for each in label) and not is_order)
     is_numbered = len(words) == 2 and words[0] in _SET_NAMES and len(words[1]) == 1
     return is_numbered or (words[0] in ("best", "worst", "good", "bad") and words[-1] in _SET_NAMES)
 

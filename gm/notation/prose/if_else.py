@@ -129,7 +129,8 @@ def close_sentence(found: list[Statement], first: int) -> None:
     """
     if not first or not any(isinstance(each, StatedOrder) for each in found[first:]):
         return
-    marks = [at for at, each in enumerate(found) if isinstance(each, If | Else | EndIf | EndOfBranch)]
+    recent = range(max(first - _MOST_RECALLED, 0), len(found))
+    marks = [at for at in recent if isinstance(found[at], If | Else | EndIf | EndOfBranch)]
     if not marks or marks[-1] >= first:
         return
     opening = next((each for at in reversed(marks) if isinstance(each := found[at], If)), None)

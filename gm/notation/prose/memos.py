@@ -27,10 +27,10 @@ def with_memo_heads(lines: list[ParsedLine], lexicon: Lexicon) -> list[ParsedLin
         fields[field[1].lower()] = tokenise(field[2], lexicon) if field[2].strip() else []
         is_copied = is_copied or bool(_PASSED_ON.search(field[2]))
         subject = fields.get("subject")
-        if not subject or is_copied or any(each.provinces for each in subject):
+        if not subject or any(each.provinces for each in subject):
             continue
         is_for_rival = talk.speaker(fields.get("to", ())) is not None
-        doubtful = is_for_rival or talk.introduction_of(subject).doubtful
+        doubtful = is_copied or is_for_rival or talk.introduction_of(subject).doubtful
         heading = heading_among(subject, lexicon) if field[1].lower() == "subject" else None
         introduction = Introduction(doubtful, talk.speaker(fields.get("from", ())), disowns=is_for_rival)
         lines[at] = replace(line, statements=(heading or Talk(courtesy=True), introduction))

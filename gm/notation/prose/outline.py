@@ -220,8 +220,7 @@ class _OutlineBuilder:
 
     def _apply_introduction(self, stated: StatedOrder) -> StatedOrder | Talk:
         """Returns the order as its introduction changes it: talk, if in doubt or another power's."""
-        is_retreat = stated.label in ("R", "r") and not self.power.startswith("R")
-        if is_retreat and isinstance(stated.instruction, Draft):
+        if stated.label in ("R", "r") and not self.power.startswith("R"):
             retreat = under_label(stated.instruction, Introduction(stages=frozenset({Stage.RETREAT})))
             stated = replace(stated, instruction=retreat)
         self.doubts_powers = self.doubts_powers and bool(self.introduction and self.introduction.speaker)
@@ -232,10 +231,11 @@ class _OutlineBuilder:
         draft = stated.instruction
         is_others = (stated.speaker or introduction.speaker) not in (None, self.power)
         if introduction.doubtful or is_others:
-            return Talk(order_like=True, doubted=() if is_others or introduction.disowns else (draft,))
+            doubted = () if is_others or introduction.disowns else (draft,)
+            return Talk(order_like=True, doubted=doubted, label=introduction.label)
         if isinstance(draft, Draft) and draft.verb is OrderVerb.NONE:
             draft = replace(draft, verb=introduction.verb)
-        if isinstance(draft, Draft) and introduction.stages:
+        if introduction.stages:
             draft = under_label(draft, introduction)
         chatty, label = stated.chatty or introduction.chatty, stated.label or introduction.label
         return replace(stated, instruction=draft, chatty=chatty, label=label)

@@ -46,6 +46,8 @@ _INITIAL = re.compile(r"[A-Za-z] ?[:-] *(?=\w\w|\w [^:-]|\w\()")
 _LABELS = frozenset({WordRole.RETREAT, WordRole.BUILD, WordRole.DISBAND})
 _AFTER_LABEL = frozenset({WordRole.COLON, WordRole.DASH})
 _LONGEST_LEAD = 14
+# Words further back than this do not bear on an introduction. A bound keeps reading linear.
+_LONGEST_SENTENCE = 100
 
 
 def parse_statements(line: str, lexicon: Lexicon) -> tuple[Statement, ...]:
@@ -93,11 +95,11 @@ class _LineParser:
         self.hypothetical = self.is_question = self.conditional = self.corrects = self.chatty = False
         self.first = 0
         self.label = Introduction()
-        """The label of retreats or adjustments that the line has come to, if any."""
+        """The label of retreats or adjustments that the sentence has come to, if any."""
 
     def read_pieces(self, pieces: Iterable[Piece]) -> None:
         """Reads one sentence. Once a piece has put it in doubt, the rest is talk."""
-        self.hypothetical = False
+        self.hypothetical, self.label = False, Introduction()
         for piece in pieces:
             if self.hypothetical or (self.introduction.doubtful and not isinstance(piece, list)):
                 self.found.append(Talk(order_like=True))
@@ -245,7 +247,7 @@ class _LineParser:
         for number, each in enumerate(found):
             if bare and isinstance(each, Draft):
                 each = replace(each, verb=self.introduction.verb)
-            if self.label.stages and isinstance(each, Draft):
+            if self.label.stages:
                 each = under_label(each, self.label)
             self.found.append(
                 StatedOrder(each, corrects and not number, speaker, chatty, in_words, self.introduction.label)
@@ -327,20 +329,18 @@ class _LineParser:
         return replace(said, doubted=doubted, states_intent=intends, places=places)
 
     def _introduce(self, words: list[Token]) -> None:
-        if words[0].text.lower() in ("move", "moves", "movement", "orders"):
-            self.label = Introduction()
         # In "Ignore my last letter and use these:" only the last part introduces.
         parts = [at for at, token in enumerate(words) if WordRole.AND in token.roles]
         introduction = talk.introduction_of(words[parts[-1] :] if parts else words)
         if words[0] is self.cursor.tokens[0] and doubts.opens_question(words) and not introduction.doubtful:
             introduction = replace(introduction, doubtful=self.cursor.sees(WordRole.COLON))
-        if WordRole.HOSTILE in talk.roles_in(self.cursor.tokens[: self.cursor.at - len(words)]):
+        start = self.cursor.at - len(words)
+        before = self.cursor.tokens[max(start - _LONGEST_SENTENCE, 0) : start]
+        if WordRole.HOSTILE in talk.roles_in(before):
             introduction = replace(introduction, speaker=None)  # "Look out, Turkey:"
         resumes = talk.roles_in(words) & _RESUMES or talk.is_neutral(words)
         doubtful = introduction.doubtful or self.introduction.doubtful or (self.hypothetical and not resumes)
-        disowns = doubtful and (
-            self.introduction.disowns or talk.disowns(self.cursor.tokens[: self.cursor.at])
-        )
+        disowns = doubtful and (self.introduction.disowns or talk.disowns([*before, *words]))
         self.introduction = replace(introduction, doubtful=doubtful, disowns=disowns)
         self.hypothetical = False
         if self.cursor.sees(WordRole.END) or self.cursor.sees(WordRole.END, 1):

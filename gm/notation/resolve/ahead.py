@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import cached_property
 
 from gm.notation.conditions import Entry, if_needed, map_orders, unit_orders
-from gm.notation.grammar.syntax import Draft, Mention, Name, OrderVerb, StatedOrder
+from gm.notation.grammar.syntax import Draft, Mention, OrderVerb, StatedOrder
 from gm.notation.prose.outline import IfBlock, Item, drafts_in, every_item
 from gm.notation.resolve.by_phase import PhaseResolver
 from gm.notation.resolve.candidates import retreat_candidates
 from gm.notation.resolve.choose import Resolved
 from gm.notation.resolve.order_list import OrderList, Row
 from gm.notation.result import Fault, Note, Problem, Reading, Remark
-from gm.rules.orders import Move, Order, Remove, Retreat, Waive
+from gm.rules.orders import Move, Order, Remove
 from gm.rules.phase import Phase, Stage, Step
 from gm.rules.units import Province, province_of
 
@@ -156,15 +156,11 @@ class AheadWriter:
         return self.phase_resolver.removal(draft, known, line)
 
 
-def with_unit(draft: Draft, last: Order | None) -> Draft:
+def with_unit(draft: Draft, last: Mention | None) -> Draft:
     """Gives a retreat that names no place to start from the unit of the order before it."""
     is_retreat = draft.verb is OrderVerb.RETREAT or draft.stage is Stage.RETREAT
-    if not is_retreat or last is None or isinstance(last, Waive):
-        return draft
-    if draft.unit.kind not in (None, last.unit.kind):
-        return draft
-    at = province_of(last.to) if isinstance(last, Retreat) else last.unit.province
-    return replace(draft, unit=Mention(Name("", (at,)), last.unit.kind))
+    fits = last is not None and (last.kind is None or draft.unit.kind in (None, last.kind))
+    return replace(draft, unit=last) if last and is_retreat and fits else draft
 
 
 def only_adjusts(block: IfBlock) -> bool:

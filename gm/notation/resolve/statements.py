@@ -34,7 +34,7 @@ from gm.notation.resolve.shared_names import choose_among_units
 from gm.notation.resolve.unread import is_fragment, is_slip, nameless_attempts, units_in_talk, units_refused
 from gm.notation.result import Fault, Note, Problem, Remark
 from gm.notation.words.lexicon import lexicon_of
-from gm.rules.orders import Build, Hold, Move, Order, Retreat, Waive
+from gm.rules.orders import Build, Hold, Move, Order, Retreat, UnitOrder, Waive
 from gm.rules.phase import Phase, Stage, Step
 from gm.rules.units import Kind, Province, Unit, province_of
 
@@ -68,7 +68,7 @@ class StatementResolver:
         self.last_move_or_hold: Move | Hold | None = None
         """What "supports it" is about."""
         self.last_draft: Draft | None = None
-        self._last_order: Order | None = None
+        self._last_unit: Mention | None = None
         """What "if dislodged, retreat to ..." is about."""
         self.items: list[Item] = []
         self._unread: set[Province] | None = None
@@ -128,6 +128,8 @@ class StatementResolver:
             self._write_draft(instruction, line, corrects, stated.chatty, stated.in_words)
         elif isinstance(instruction, HoldAll):
             self._hold_all(instruction, line, corrects)
+        elif instruction.stage and self.phase.step is Step.FALL_MOVES and not self.in_branch:
+            self._for_winter().write([(line, stated)])
         else:
             self._waive(instruction.count, line, corrects)
         if self.if_blocks.open:
@@ -193,7 +195,7 @@ class StatementResolver:
             self._release_from_hold_all(draft, phase)
         self.last_draft, self.topic = draft, order
         if not draft.implied:
-            self._last_order = order
+            self._last_unit = _mention(_as_moves_begin(order)) if isinstance(order, UnitOrder) else draft.unit
         if isinstance(order, (Move, Hold)):
             self.last_move_or_hold = order
         elif isinstance(order, Retreat) and phase == self.phase_resolver.view.phase:
@@ -201,10 +203,14 @@ class StatementResolver:
         row = Row(line, phase, order, (problem,) if problem else (), notes, draft)
         self.order_list.write(row, corrects and not self._just_cancelled)
 
+    def _for_winter(self) -> "StatementResolver":
+        winter = phases_after(self.phase)[-1]
+        return StatementResolver(self.phase_resolver, winter, self.order_list, self.on_file)
+
     def _write_ahead(self, draft: Draft, line: str, corrects: bool, in_words: bool) -> bool:
         """Writes the draft if it is for the retreats or the Winter after these moves, and says whether."""
         if draft.unit.name is None and (draft.stage or not self._follows_retreats):
-            draft = with_unit(draft, self._last_order)
+            draft = with_unit(draft, self._last_unit)
         stage = self._ahead.stage_of(draft, corrects, in_words)
         if stage is None or self._phase_of(draft) != self.phase:
             return False
@@ -364,10 +370,7 @@ class StatementResolver:
             if any(not isinstance(each, Talk) or each.order_like for _, each in every_item(block.items)):
                 self.order_list.note(Note(line, Remark.TALK), self.phase)
         elif self.phase.step is Step.FALL_MOVES and not self.in_branch and only_adjusts(block):
-            winter = phases_after(self.phase)[-1]
-            StatementResolver(self.phase_resolver, winter, self.order_list, self.on_file).write(
-                [(line, block)]
-            )
+            self._for_winter().write([(line, block)])
         else:
             self.if_blocks.write(block, line, self._read_branches(block, line))
 
@@ -404,3 +407,7 @@ class StatementResolver:
 
 def _mention(unit: Unit) -> Mention:
     return Mention(Name("", (unit.province,)), unit.kind)
+
+
+def _as_moves_begin(order: UnitOrder) -> Unit:
+    return order.unit.at(order.to) if isinstance(order, Retreat) else order.unit
