@@ -6,6 +6,8 @@ A command, template or phrase that the story does not reach fails here, so that 
 import re
 from contextlib import contextmanager
 from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
 from unittest.mock import patch
 
 import pytest
@@ -54,6 +56,12 @@ def recording(used):
         yield
 
 
+def side_stories():
+    """The function `story(club, world)` of each story_*.py here."""
+    files = sorted(Path(__file__).parent.glob("story_*.py"))
+    return [import_module(f"tests.fog.{each.stem}").story for each in files]
+
+
 def all_wording():
     """Each template, and each phrase of those that are collections of phrases."""
     root = folder("templates")
@@ -77,12 +85,14 @@ def test_every_command_and_every_template_gives_the_same_mail_in_both_worlds(clu
             mail += own_words(asker, 0, gm_plays=False) + own_words(clubs(), 0, gm_plays=True)
             mail += short_table(clubs(), 0) + imported_game(clubs(), 0)
             mail += past_games(clubs(), 0) + corrections(editor, 0)
+            mail += [each for tell in side_stories() for each in tell(clubs(), 0)]
         there = story(other, 1) + afterlife(clubs(), "A Par - Bre") + post_troubles(clubs(), 1)
         there += own_words(clubs(judge={"maps": True}), 1, gm_plays=False) + own_words(
             clubs(), 1, gm_plays=True
         )
         there += short_table(clubs(), 1) + imported_game(clubs(), 1)
         there += past_games(clubs(), 1) + corrections(clubs(judge={"maps": True}), 1)
+        there += [each for tell in side_stories() for each in tell(clubs(), 1)]
         for seen, seen_there in zip(mail, there, strict=True):
             assert seen.splitlines() == seen_there.splitlines()
     verbs = {
