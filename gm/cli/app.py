@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from gm import __version__
-from gm.cli import boards, demo, games, mailread, masters, post, run, setup
+from gm.cli import boards, demo, games, mailread, masters, new_game, post, run, setup
 from gm.cli.scenarios import adjudicate, suggest
 from gm.cli.standings import standings
 
@@ -33,7 +33,7 @@ game.command("list")(games.list_games)
 game.command("set")(masters.set_options)
 game.command("masters")(masters.set_masters)
 for game_command in (
-    *(games.new, masters.start, masters.declare, games.show, games.orders, games.log, games.export),
+    *(new_game.new, masters.start, masters.declare, games.show, games.orders, games.log, games.export),
     *(masters.process, masters.preview, masters.deadline, masters.extend),
     *(masters.pause, masters.resume, masters.separate, masters.edit),
     *(masters.become, masters.eject, masters.replace, masters.rollback, masters.terminate, masters.press),

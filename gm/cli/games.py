@@ -1,4 +1,4 @@
-"""gm game new, and the commands that look at games."""
+"""The commands that look at games."""
 
 import json
 from pathlib import Path
@@ -14,82 +14,6 @@ Unplayed = Annotated[
     list[str] | None, typer.Option(metavar="POWER", help="A power to leave without a player.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-
-
-def new(
-    context: typer.Context,
-    name: Name,
-    variant: Annotated[str | None, typer.Option(help="standard or blind.")] = None,
-    player: Annotated[
-        list[str] | None,
-        typer.Option(metavar="POWER=ADDRESS", help="A player. An address alone draws its power."),
-    ] = None,
-    roster: Annotated[
-        Path | None, typer.Option(help="A CSV file of players: power, address, name, preferences.")
-    ] = None,
-    observer: Annotated[
-        list[str] | None, typer.Option(metavar="ADDRESS", help="Someone who watches.")
-    ] = None,
-    master: Annotated[
-        list[str] | None, typer.Option(metavar="ADDRESS", help="A GM for this game alone.")
-    ] = None,
-    unplayed: Unplayed = None,
-    computer: Annotated[
-        list[str] | None, typer.Option(metavar="POWER", help="A power for the computer to play.")
-    ] = None,
-    option: Annotated[
-        list[str] | None, typer.Option("--set", metavar="OPTION=VALUE", help="A game option.")
-    ] = None,
-    source: Annotated[
-        Path | None,
-        typer.Option(
-            "--from", metavar="FILE", help="A position or a game to go on from; - is standard input."
-        ),
-    ] = None,
-    check: Annotated[bool, typer.Option("--check", help="With --from: show what is read, and stop.")] = False,
-) -> None:
-    """Make a game. It starts when it is full; until then, players can JOIN by mail."""
-    from gm.cli.importing import read_start
-    from gm.cli.roster import read_entrant, read_flag_address, read_flag_powers, read_roster
-    from gm.game.options import read_options
-    from gm.judge.play.create import create_game, places_left
-    from gm.judge.post.fetch import read_to
-
-    given = dict(map(_setting, option or ())) | ({"variant": variant} if variant else {})
-    with office_of(context) as office:
-        settings, setup = read_start(office, given, source, check)
-        board = read_options(settings).load_board()
-        entrants = [
-            *(read_roster(roster, board) if roster else ()),
-            *(read_entrant(each, board) for each in player or ()),
-        ]
-        observers = [read_flag_address(each, "--observer") for each in observer or ()]
-        masters = [read_flag_address(each, "--master") for each in master or ()]
-        with office.database.writing() as session:
-            match = create_game(
-                office,
-                session,
-                name,
-                settings,
-                entrants,
-                "command line",
-                observers,
-                masters=masters,
-                unplayed=read_flag_powers(unplayed or [], board, "--unplayed"),
-                computers=read_flag_powers(computer or [], board, "--computer"),
-                setup=setup,
-            )
-            left, has_run = places_left(match), read_to(session) is not None
-    if left:
-        print(
-            f"{name} is forming, and needs {left} more. "
-            f"Players enter by mailing JOIN {name} to {office.config.judge.address}. "
-            f"To begin with fewer, run `gm game start {name}`; with --computers, the computer plays the rest."
-        )
-        if not has_run:
-            print("Start `gm run` before you invite anyone: mail from before its first run is not read.")
-    else:
-        print(f"{name} has begun. The welcome mails go out with `gm run`.")
 
 
 def list_games(context: typer.Context, as_json: AsJson = False) -> None:
@@ -206,10 +130,3 @@ def export(
         except OSError as error:
             raise UserError(f"{out} cannot be written: {error.strerror}.") from None
     print(printable(str(out)) if out else text)
-
-
-def _setting(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not equals:
-        raise UserError(f"--set {text}: write it as OPTION=VALUE, such as movement=2d.")
-    return name, value
