@@ -177,6 +177,8 @@ class Talk:
     """It is "I", words that we do not know, and then an order: "I am risking Sev to Bla"."""
     places: tuple[Province, ...] = ()
     """The places that it names, if it may be an order that was not understood."""
+    of_retreats: bool = False
+    """It speaks of a retreat, so a unit's second order after it may be one."""
     label: str = ""
     """As a StatedOrder's, for an order that its label put in doubt."""
 

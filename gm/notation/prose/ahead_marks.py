@@ -29,14 +29,14 @@ from gm.rules.phase import Stage
 from gm.rules.units import Province
 
 MAY_HAVE_MARK = re.compile(
-    r"\b(?:if|should|when|case|event|ret|dislodg|build|remov|disband|adjust|winter)|[(\[]r\b", re.IGNORECASE
+    r"\b(?:if|should|when|case|event|ret|dislodg|build|remov|disband|adjust|winter)|[(\[{]r\b", re.IGNORECASE
 )
 """A line without one of these words has no label and no mark."""
 
 # In these patterns P is any place and W any power.
 _IF = "(?:only if|if|should|when|(?:just )?in case(?: of)?|in the event(?: of| that)?|on|upon)"
 _SUBJECT = (
-    "(?: (?:it|it's|i|i'm|we|this|that|my|the|a|f|army|fleet|unit|in|P|is|am|are|be|gets?|should|ever))*"
+    "(?: (?:it|it's|i|i'm|we|this|one|my|the|a|f|army|fleet|unit|in|P|is|am|are|be|gets?|should|ever))*"
 )
 _MUST = "(?:must|(?:forced|obliged|has|have|needs?|required) to)"
 _OUT = "(?:forced|kicked|thrown|pushed|driven|knocked|booted) (?:out|back)"
@@ -73,6 +73,7 @@ _ABOUT_LABEL = ("provisional", "conditional", "prefer", "priorit", "list", "poss
 _IN_LABEL = frozenset({WordRole.MY, WordRole.THE, WordRole.ORDERS, WordRole.AND, WordRole.OR, WordRole.COMMA})
 _NOT_IN_LABEL = NOUNS | {WordRole.PLACE, WordRole.POWER, WordRole.ENEMY, WordRole.ANYONE, WordRole.NOBODY}
 _NOT_IN_LABEL |= {WordRole.SURVIVES, WordRole.LOST, WordRole.OUTCOME, WordRole.IT, WordRole.STOP}
+_ANNOUNCES = talk.NEUTRAL | {WordRole.REASON}
 _OF_A_HEADING = frozenset({WordRole.SEASON, WordRole.CODE, WordRole.PHASE, WordRole.NUMBER})
 _ENDS_LABEL = frozenset({WordRole.COLON, WordRole.DASH})
 _IF_DISLODGED = Token("if dislodged", frozenset({WordRole.IF}))
@@ -180,6 +181,7 @@ def _label_at(tokens: list[Token], start: int, lexicon: Lexicon) -> tuple[Label,
         else:
             words.append(tokens[at])
             at += 1
+    words = words[:-1] if words and WordRole.STOP in words[-1].roles else words
     texts, is_last = [each.text.lower() for each in words], at + 1 >= len(tokens)
     if texts in (["moves"], ["orders"]) and start and at < len(tokens):
         return Label(Introduction()), start
@@ -204,10 +206,14 @@ def _is_label(words: list[Token], is_closed: bool) -> bool:
     others = [each for each, text in zip(words, texts, strict=True) if text not in _LABEL_WORDS]
     if all(each.roles & _IN_LABEL or each.text.lower().startswith(_ABOUT_LABEL) for each in others):
         return len(others) < len(words)
+    if not is_closed:
+        # "Here are my retreats." announces them, and "Thanks for the retreats." does not.
+        is_own = texts[-1].endswith("s") and any(each.endswith(("my", "for")) for each in texts[-2:-1])
+        return is_own and all(each.roles & _ANNOUNCES for each in others) and WordRole.COURTESY not in roles
     # "Emergency retreats:" is a list of them. "After my retreat:" and "Nobody retreats:" are conditions.
     is_list = any(each in _LABEL_WORDS and each.endswith("s") for each in texts)
     is_open_to_doubt = talk.roles_in(others) & _NOT_IN_LABEL or talk.introduction_of(others).doubtful
-    return is_closed and is_list and not is_open_to_doubt and {"after", "with", "given"}.isdisjoint(texts)
+    return is_list and not is_open_to_doubt and {"after", "with", "given"}.isdisjoint(texts)
 
 
 def _opened(token: Token, lexicon: Lexicon) -> Sequence[Token]:

@@ -140,8 +140,12 @@ def _proposes(sentence: list[Token]) -> bool:
     starts = [at + 1 for at, token in enumerate(sentence[:-1]) if token.roles & (BREAKS | {WordRole.PRESENT})]
     clause = sentence[max(starts, default=0) :]
     roles = talk.roles_in(clause)
-    if WordRole.CLOSING in last.roles or roles & {WordRole.ORDERS, WordRole.REQUEST}:
+    if roles & {WordRole.ORDERS, WordRole.REQUEST}:
         return False
+    if WordRole.CLOSING in last.roles:
+        # "Tell me what you make of these"
+        pairs = pairwise(each.text.lower() for each in clause)
+        return WordRole.POINTER in last.roles and ("what", "you") in pairs
     asks = WordRole.ASKS in clause[0].roles and (WordRole.OPINION in roles or doubts.opens_question(clause))
     return asks or WordRole.DOUBT in roles
 
@@ -153,12 +157,20 @@ def _unsay_suppositions(lines: list[ParsedLine]) -> None:
         if _SUPPOSES.fullmatch(line.text):
             is_read = any(isinstance(each, If) and each.test for each in line.statements)
             opened = None if is_read or _gives_order(line) else at
-        elif opened is not None and line.text.lower().startswith("then"):
+        elif opened is not None and _resumes(line, lines[opened]):
             if at - opened <= _LONGEST_QUOTATION and any(map(_gives_order, lines[opened:at])):
                 lines[opened] = replace(lines[opened], statements=(Talk(),))
                 lines[opened:at] = [_as_talk(each, ListStanding.NOT_MEANT) for each in lines[opened:at]]
                 _doubt_list_from(lines, at)
             opened = None
+
+
+def _resumes(line: ParsedLine, supposition: ParsedLine) -> bool:
+    """Whether the line goes on with the sentence that broke off for a list."""
+    if line.text.lower().startswith("then"):
+        return True
+    is_talk = all(isinstance(each, Talk | Introduction) for each in line.statements)
+    return is_talk and line.text[:1].islower() and not supposition.text.endswith((":", "then"))
 
 
 def _doubt_list_from(lines: list[ParsedLine], at: int) -> None:

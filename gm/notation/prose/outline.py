@@ -148,6 +148,8 @@ class _OutlineBuilder:
         return self.open[-1].branches[-1].items if self.open else self.sections[-1].items
 
     def add(self, number: int, line: ParsedLine) -> None:
+        if self.introduction and line.text and not line.text.strip("-=~_*") and not self.introduced_orders:
+            return  # a heading's underline
         if self.just_closed and not self.open:
             self._reopen_if_indented(self.just_closed, line)
         if self.open:

@@ -301,6 +301,8 @@ class _LineParser:
             self._turn_orders_into_talk()
         self.chatty = self.chatty or not talk.is_courtesy(words)
         said = Talk(noted, garbled, not self.is_question and talk.is_courtesy(words))
+        if any(WordRole.RETREAT in each.roles and len(each.text) > 2 for each in words):
+            said = replace(said, of_retreats=True)
         self.found.append(self._with_doubts(said, words, start))
         later = any(WordRole.SEASON in token.roles for token in words) and WordRole.AFFIRM not in roles
         self.hypothetical = self.hypothetical or order_like or later or talk.is_hypothetical(words)

@@ -155,7 +155,8 @@ def introduction_of(words: Sequence[Token]) -> Introduction:
     is_known = (
         bool(verbs) or is_neutral(words) or WordRole.I in roles or not roles.isdisjoint(_NO_ALTERNATIVE)
     )
-    label = "" if is_known else " ".join(token.text for token in words)
+    is_proviso = WordRole.PROVISO in roles and any(token.provinces for token in words)  # "In case Bur falls"
+    label = "" if is_known and not is_proviso else " ".join(token.text for token in words)
     return Introduction(doubtful, speaker(words), verb, chatty, doubtful and disowns(words), label=label)
 
 

@@ -61,6 +61,8 @@ class AheadWriter:
     ) -> None:
         self.phase_resolver, self.moves, self.order_list = phase_resolver, moves, order_list
         self.on_file, self.items = on_file, items
+        self.retreats_from: int | None = None
+        """How many rows had been written when the letter last spoke of retreats."""
 
     @cached_property
     def _moves_in_letter(self) -> list[Draft]:
@@ -110,7 +112,9 @@ class AheadWriter:
             has_retreats = self.phase_resolver.dislodged and self.moves == self.phase_resolver.after_retreats
             return not has_retreats or self._in_letter(draft, self.moves)
         last = self.order_list.written[-1] if self.order_list.written else None
-        if corrects or last is None or last.phase != self.moves.next or self._in_letter(draft, last.phase):
+        is_announced = self.retreats_from == len(self.order_list.written)
+        follows = is_announced or (last is not None and last.phase == self.moves.next)
+        if corrects or not follows or self._in_letter(draft, self.moves.next):
             return False
         return any(self.order_list.row_of(self.moves, at) for at in draft.unit.provinces)
 

@@ -103,6 +103,8 @@ class StatementResolver:
                 self._write_instruction(item, line)
                 self.corrects = self._just_cancelled = False
                 continue
+            if isinstance(item, Talk) and item.of_retreats:
+                self._ahead.retreats_from = len(self.order_list.written)
             match item:
                 case Cancel():
                     self._cancel(self._with_target(item, line, items[at + 1 : at + 2]), line)
