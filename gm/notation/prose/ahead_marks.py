@@ -211,7 +211,7 @@ def _is_label(words: list[Token], is_closed: bool) -> bool:
         is_own = texts[-1].endswith("s") and any(each.endswith(("my", "for")) for each in texts[-2:-1])
         return is_own and all(each.roles & _ANNOUNCES for each in others) and WordRole.COURTESY not in roles
     # "Emergency retreats:" is a list of them. "After my retreat:" and "Nobody retreats:" are conditions.
-    is_list = any(each in _LABEL_WORDS and each.endswith("s") for each in texts)
+    is_list = any(each in _LABEL_WORDS and (each.endswith("s") or "orders" in texts) for each in texts)
     is_open_to_doubt = talk.roles_in(others) & _NOT_IN_LABEL or talk.introduction_of(others).doubtful
     return is_list and not is_open_to_doubt and {"after", "with", "given"}.isdisjoint(texts)
 

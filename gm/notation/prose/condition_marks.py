@@ -50,6 +50,7 @@ _FIRST_WORDS = frozenset(
     | {"suppose", "supposing", "presuming", "assuming", "providing", "given", "on", "upon", "with", "without"}
 )
 _SET_NAMES = frozenset({"set", "plan", "case", "option", "scenario", "variant", "version", "alternative"})
+_BEFORE_PLACE = KINDS | {WordRole.UNIT, WordRole.MY, WordRole.ARTICLE, WordRole.AT, WordRole.NOT}
 _LONE_LABELS = ("succe", "unsucce", "fail", "surviv", "annihilat", "destroyed")
 # A sentence of nothing but these holds no condition.
 _TERSE = (
@@ -283,8 +284,10 @@ def _names_a_case(label: list[Token]) -> bool:
     """Whether a label is for one of several cases, and does not say which: "Plan B", "With A Gas"."""
     words = " ".join(each.text for each in label).lower().split()
     if words[0] in ("with", "without"):
+        named = [each for each in label[1:] if each.roles.isdisjoint(_BEFORE_PLACE)]
+        names_place = bool(named and named[0].provinces)  # not "With love from Paris"
         is_order = not talk.roles_in(label).isdisjoint(VERBS)
-        return words == ["without"] or (any(each.provinces for each in label) and not is_order)
+        return words == ["without"] or (names_place and not is_order)
     is_numbered = len(words) == 2 and words[0] in _SET_NAMES and len(words[1]) == 1
     return is_numbered or (words[0] in ("best", "worst", "good", "bad") and words[-1] in _SET_NAMES)
 
