@@ -64,7 +64,11 @@ class Blame(StrEnum):
 
 class Received(Base):
     __tablename__ = "inbox"
-    __table_args__ = (Index(None, "state", "arrived"), Index(None, "sender", "state", "handled"))
+    __table_args__ = (
+        Index(None, "state", "arrived"),
+        Index(None, "sender", "state", "handled"),
+        Index(None, "stripped", "state"),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     digest: Mapped[str] = mapped_column(unique=True)
@@ -90,12 +94,18 @@ class Received(Base):
     """It lay in a Junk folder."""
     idle_text: Mapped[str | None]
     """Of a letter with nothing to act on, or a reply to press: a hash of its words, to know a robot by."""
+    stripped: Mapped[bool] = mapped_column(default=False)
+    """It has been dealt with, and only its header and its text are left."""
     raw: Mapped[bytes] = mapped_column(deferred=True)
 
 
 class Posted(Base):
     __tablename__ = "outbox"
-    __table_args__ = (Index(None, "state", "rank", "id"), Index(None, "round_id", "state"))
+    __table_args__ = (
+        Index(None, "state", "rank", "id"),
+        Index(None, "round_id", "state"),
+        Index(None, "seat_id", "created"),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     game_id: Mapped[int | None] = mapped_column(ForeignKey("games.id"))
@@ -103,6 +113,10 @@ class Posted(Base):
     round_id: Mapped[int | None] = mapped_column(ForeignKey("rounds.id"))
     """The round whose clock waits for this mail, or that it ends the game in."""
     rank: Mapped[int]
+    share: Mapped[str | None]
+    """What it is charged to, among its reader's mail of the day. None if nobody but a GM caused it."""
+    past_share: Mapped[bool] = mapped_column(default=False)
+    """That share was spent, so it waits to be gathered, or for a later mail to take its place."""
     kind: Mapped[str] = mapped_column(default="")
     """The template or phrase that it was written from."""
     state: Mapped[str]
