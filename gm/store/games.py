@@ -7,6 +7,7 @@ from enum import StrEnum
 from sqlalchemy import ForeignKey, Select, select
 from sqlalchemy.orm import Mapped, defer, mapped_column
 
+from gm.game.assignment import Preferences
 from gm.game.course import Course
 from gm.game.ending import Ending
 from gm.rules.phase import Phase, Stage
@@ -68,6 +69,10 @@ class Game(Base):
     """Those that it had when the game began."""
     thinking: Mapped[bool] = mapped_column(default=False, index=True)
     """The computer has orders to choose."""
+    invitation: Mapped[int] = mapped_column(default=0)
+    """How often the invitation has been replaced. Its code is derived from this."""
+    barred: Mapped[tuple[str, ...]] = mapped_column(Coded, default=())
+    """The addresses that the GM has ejected."""
 
     def begin_at(self, course: Course) -> None:
         self.first_course = course
@@ -77,6 +82,12 @@ class Game(Base):
 
     def set_masters(self, addresses: Iterable[str]) -> None:
         self.masters = tuple(dict.fromkeys(addresses))
+
+    def replace_invitation(self) -> None:
+        self.invitation += 1
+
+    def set_barred(self, addresses: Iterable[str]) -> None:
+        self.barred = tuple(dict.fromkeys(addresses))
 
     def seat_computers(self, powers: Iterable[Power]) -> None:
         self.computers = tuple(dict.fromkeys((*(self.computers or ()), *powers)))
@@ -164,6 +175,24 @@ class Press(Base):
     """It is for a GM who plays, and waits for its writer's YES."""
 
 
+class Newcomer(Base):
+    """Someone who has asked to enter a private game without an invitation, and is not in."""
+
+    __tablename__ = "newcomers"
+
+    game_id: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
+    address: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str | None]
+    watches: Mapped[bool]
+    """They asked to watch, and not to play."""
+    preferences: Mapped[Preferences] = mapped_column(Coded, default=())
+    proved: Mapped[bool]
+    arrived: Mapped[datetime]
+    listed: Mapped[datetime | None]
+    """When the GM was asked about them."""
+    refused: Mapped[bool] = mapped_column(default=False)
+
+
 class Action(Base):
     """The log of what masters did, and of what the judge did in their place."""
 
@@ -178,6 +207,6 @@ class Action(Base):
 
 def select_games() -> "Select[Game]":
     """Selects the games in order. Their coded values wait until used, so that a damaged one fails alone."""
-    coded = (Game.settings, Game.ending, Game.reached, Game.unplayed, Game.masters)
+    coded = (Game.settings, Game.ending, Game.reached, Game.unplayed, Game.masters, Game.barred)
     computers = (Game.computers, Game.first_computers)
     return select(Game).options(*map(defer, coded + computers)).order_by(Game.id)

@@ -29,6 +29,8 @@ class Asks(StrEnum):
     WHOSE_WORDS = "whose_words"
     """Something points to another reader than those to whom a message would go."""
     PROPOSAL = "proposal"
+    NEWCOMERS = "newcomers"
+    """People without an invitation have asked to enter a private game."""
 
 
 class Question(Base):
