@@ -112,7 +112,7 @@ def leak_who_is_missing(monkeypatch):
 
 
 def leak_a_serial_number(monkeypatch):
-    honest = outbox.post_to
+    honest = outbox._queue
 
     def numbered(office, session, *more, **named):
         mail = honest(office, session, *more, **named)
@@ -120,7 +120,7 @@ def leak_a_serial_number(monkeypatch):
         mail.subject += f" #{mail.id}"
         return mail
 
-    monkeypatch.setattr(outbox, "post_to", numbered)
+    monkeypatch.setattr(outbox, "_queue", numbered)
 
 
 @pytest.mark.parametrize("plant", [None, leak_who_is_missing, leak_a_serial_number])

@@ -6,13 +6,16 @@ from gm.judge.commands.everyday import answer_everyday, players_extend, words_ar
 from gm.judge.commands.orders import obey_orders
 from gm.judge.commands.registry import run_command
 from gm.judge.commands.request import Refused, Request
+from gm.judge.post.shares import charge_to
 from gm.letters.everyday.meanings import Want
 from gm.letters.letter import Letter
-from gm.letters.verbs import Command, Trait, Verb
+from gm.letters.verbs import MASTER_VERBS, Command, Trait, Verb
 
 
 def carry_out(request: Request, letter: Letter) -> None:
     """Takes the orders first and the commands last, so that READY or PROCESS may stand anywhere."""
+    if request.seat and not (request.is_master and letter.first(*MASTER_VERBS)):
+        charge_to(request.match.session, request.seat)
     _take_orders_and_words(request, letter)
     run_commands(request, letter.commands)
 

@@ -1,4 +1,4 @@
-"""Puts all the press that waits for a reader in one mail, when the day's limit is near."""
+"""Puts all the press that waits for a reader in one mail, when the day's limit or a share of it is near."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -14,12 +14,15 @@ from gm.store.games import Press
 from gm.store.post import Posted, Rank, State
 from gm.store.seats import Seat
 
-_INTERVAL = timedelta(hours=2)
+_INTERVAL, _LONG_INTERVAL = timedelta(hours=2), timedelta(hours=8)
+# After so many gathered mails in a day, a reader waits the longer time.
+_MANY = 5
+_GATHERED = "gathered press"
 # Gmail clips a longer mail.
 _MOST_TEXT = 40_000
-_WAITING = select(Posted).where(
-    Posted.state == State.WAITING, Posted.rank == Rank.TALK, Posted.kind == "press/letter.txt"
-)
+_IS_PRESS = (Posted.rank == Rank.TALK) & (Posted.kind == "press/letter.txt")
+_WAITING = select(Posted).where(Posted.state == State.WAITING, _IS_PRESS)
+MUST_BE_GATHERED = _IS_PRESS & Posted.past_share
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,15 +34,19 @@ class GatheredPress:
     to_grey: bool
 
 
-def readers_due(session: Session, now: datetime) -> list[int]:
-    """Lists the seats for which press waits, and that have had none gathered lately."""
-    waiting = session.scalars(_WAITING.with_only_columns(Posted.seat_id).order_by(Posted.id)).all()
-    if not waiting:
-        return []
-    gathered = select(Posted.seat_id).where(Posted.rank == Rank.ANSWER, Posted.kind.startswith("press/"))
-    is_recent = (Posted.sent > now - _INTERVAL) | (Posted.state == State.WAITING)
-    served = set(session.scalars(gathered.where(is_recent)))
-    return [seat for seat in dict.fromkeys(waiting) if seat and seat not in served]
+def readers_due(session: Session, now: datetime, is_limit_near: bool) -> list[int]:
+    """Lists the seats that have press to gather, and have had none gathered lately."""
+    press = _WAITING if is_limit_near else _WAITING.where(Posted.past_share)
+    waiting = session.scalars(press.with_only_columns(Posted.seat_id).order_by(Posted.id)).all()
+    return [seat for seat in dict.fromkeys(waiting) if seat and _is_due(session, seat, now)]
+
+
+def _is_due(session: Session, seat_id: int, now: datetime) -> bool:
+    gathered = select(Posted.sent).where(Posted.seat_id == seat_id, Posted.share == _GATHERED)
+    is_recent = (Posted.sent > now - timedelta(days=1)) | (Posted.state == State.WAITING)
+    times = session.scalars(gathered.where(is_recent)).all()
+    interval = _INTERVAL if len(times) < _MANY else _LONG_INTERVAL
+    return all(sent and sent <= now - interval for sent in times)
 
 
 def gather_press(office: Office, session: Session, seat_id: int) -> None:
@@ -52,7 +59,7 @@ def gather_press(office: Office, session: Session, seat_id: int) -> None:
         mails.append(mail)
     if len(mails) < 2:
         for mail in mails:
-            mail.rank = Rank.ANSWER
+            mail.rank, mail.share = Rank.ANSWER, _GATHERED
         return
     items = []
     for mail in mails:
@@ -61,4 +68,5 @@ def gather_press(office: Office, session: Session, seat_id: int) -> None:
         items.append(GatheredPress(None if press.grey else press.author, press.to, press.text, press.to_grey))
         mail.state, mail.note = State.GATHERED, "sent with other press"
     match = Match.numbered(office, session, seat.game_id)
-    post(match, seat, "press/gathered.txt", Extras(press=GATHERED, rank=Rank.ANSWER), press=items)
+    extras = Extras(press=GATHERED, rank=Rank.ANSWER)
+    post(match, seat, "press/gathered.txt", extras, press=items).share = _GATHERED

@@ -8,7 +8,9 @@ from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from gm.mail.transport.settings import SmtpSettings
+from gm.store.games import Game, Status
 from gm.store.post import Posted, Rank
+from gm.store.seats import TAKING_PART, Seat
 
 BATCH = 25
 _DAY = timedelta(days=1)
@@ -16,6 +18,11 @@ _DAY = timedelta(days=1)
 _PHASE_OF_MAIL = 24
 _ID = attrgetter("id")
 _SENT = select(func.count()).where(Posted.sent > bindparam("since"))
+_READERS = (
+    select(func.count())
+    .join_from(Seat, Game)
+    .where(Game.status == Status.PLAYING, Seat.role.in_(TAKING_PART))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,13 +32,16 @@ class Pace:
     smtp: SmtpSettings
     this_minute: int
     today: int
+    readers_of_results: int
+    """The seats of all the games in play."""
 
     @classmethod
     def at(cls, now: datetime, smtp: SmtpSettings, session: Session) -> "Pace":
         def sent(limit: int | None, span: timedelta) -> int:
             return (session.scalar(_SENT, {"since": now - span}) or 0) if limit else 0
 
-        return cls(smtp, sent(smtp.per_minute, timedelta(minutes=1)), sent(smtp.per_day, _DAY))
+        readers = (session.scalar(_READERS) or 0) if smtp.per_day else 0
+        return cls(smtp, sent(smtp.per_minute, timedelta(minutes=1)), sent(smtp.per_day, _DAY), readers)
 
     def room_today(self, rank: int) -> float:
         """Counts how many more mails of a rank the day allows. Lower ranks may use less of the reserve."""
@@ -39,7 +49,9 @@ class Pace:
         if not limit:
             return float("inf")
         reserve = min(max(_PHASE_OF_MAIL, 0.3 * limit), 0.6 * limit)
-        return limit - int(reserve * rank / Rank.TALK) - self.today
+        for_results = min(max(reserve / 3, self.readers_of_results), 0.4 * limit)
+        kept = 0 if rank == Rank.URGENT else for_results + (rank - Rank.NEEDED) * reserve / 3
+        return limit - int(kept) - self.today
 
     def choose(self, due: list[Posted], now: datetime) -> list[Posted]:
         """Picks the mails that go next. `due` has the oldest of each rank.
@@ -51,7 +63,8 @@ class Pace:
 
         def room(mail: Posted) -> float:
             # On a judge that is always near its limit, the rest would otherwise wait for ever.
-            rank = min(mail.rank, Rank.NEEDED) if now - mail.created > _DAY else mail.rank
+            is_overdue = now - mail.created > _DAY and not mail.past_share
+            rank = min(mail.rank, Rank.NEEDED) if is_overdue else mail.rank
             minute = self.smtp.per_minute
             return min(self.room_today(rank), minute - self.this_minute if minute else float("inf"))
 

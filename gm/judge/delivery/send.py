@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from gm.judge.delivery.compose import Composer
 from gm.judge.delivery.delayed_results import allow_for_delay
 from gm.judge.delivery.failures import follow_up, note_failure, review_round
-from gm.judge.delivery.gathered_press import gather_press, readers_due
+from gm.judge.delivery.gathered_press import MUST_BE_GATHERED, gather_press, readers_due
 from gm.judge.delivery.pace import BATCH, Pace
 from gm.judge.office import Office
 from gm.mail.errors import Rejected
@@ -23,8 +23,9 @@ from gm.store.rounds import Round
 
 log = logging.getLogger(__name__)
 
-_DUE = (Posted.state == State.WAITING, Posted.not_before <= bindparam("now"))
-_ANY_DUE = select(Posted.id).where(*_DUE).limit(1)
+_WAITING = (Posted.state == State.WAITING, Posted.not_before <= bindparam("now"))
+_ANY_DUE = select(Posted.id).where(*_WAITING).limit(1)
+_DUE = (*_WAITING, ~MUST_BE_GATHERED)
 _DUE_OF_RANK = select(Posted).where(*_DUE, Posted.rank == bindparam("rank")).order_by(Posted.id).limit(BATCH)
 _DUE_TO_READERS = (
     select(Posted)
@@ -84,15 +85,15 @@ class OutboxSender:
         self._sender.close()
 
     def _next_batch(self) -> list[Posted]:
-        """Picks the next mails. Near the day's limit, it first gathers each reader's press into one."""
+        """Picks the next mails. Near a limit, it first gathers each reader's press into one."""
         office, now = self._office, self._office.clock()
         with office.database.reading() as session:
             if session.scalar(_ANY_DUE, {"now": now}) is None:
                 return []
             pace = Pace.at(now, office.config.smtp, session)
             due = _first_due(session, now)
-            must_gather = pace.room_today(Rank.TALK) <= 0 < pace.room_today(Rank.ANSWER)
-            readers = readers_due(session, now) if must_gather else []
+            is_limit_near = pace.room_today(Rank.TALK) <= 0 < pace.room_today(Rank.ANSWER)
+            readers = readers_due(session, now, is_limit_near)
         gathered = [self._gather(seat_id) for seat_id in readers]
         return self._next_batch() if any(gathered) else pace.choose(due, now)
 

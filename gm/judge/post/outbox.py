@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from gm.judge.match import Match
 from gm.judge.office import Office
+from gm.judge.post import shares
 from gm.judge.post.drafts import MailDraft
 from gm.judge.post.game_card import card_of, zone_of
 from gm.judge.post.opened_letter import OpenedLetter
@@ -17,7 +18,7 @@ from gm.reports.layout import split_subject
 from gm.reports.map.scene import Scene
 from gm.store.codec import decode, encode
 from gm.store.post import AT_ONCE, Posted, Rank, State
-from gm.store.seats import Seat
+from gm.store.seats import Role, Seat
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,16 +43,15 @@ class Extras:
 
 
 _JUDGES_FAULTS = ("master/notices.blocked", "master/notices.clock", "master/notices.caught_up")
+_SHARE_SPENT = "notices/shares.spent"
 PLAIN, URGENT = Extras(), Extras(rank=Rank.URGENT)
 
 
-def post(match: Match, seat: Seat, name: str, extras: Extras = PLAIN, /, **variables: object) -> None:
+def post(match: Match, seat: Seat, name: str, extras: Extras = PLAIN, /, **variables: object) -> Posted:
     """Queues a mail to a seat's own address. `name` is a template, or a phrase that begins with a subject."""
     card = card_of(match, seat)
     draft, tag = MailDraft(name, card, variables), Tag(seat.key, match.phase, extras.press, extras.confirms)
-    mail = post_to(
-        match.office, match.session, seat.address, draft.write(match.office.templates), extras, tag
-    )
+    mail = _queue(match.office, match.session, seat.address, draft.write(match.office.templates), extras, tag)
     mail.game_id, mail.seat_id, mail.zone = match.game.id, seat.id, zone_of(match, seat).key
     in_grace = match.started and match.round.grace_from is not None
     mail.kind, mail.seal = name, make_seal(match.office, tag, mail.nonce, mail.created, in_grace)
@@ -64,17 +64,41 @@ def post(match: Match, seat: Seat, name: str, extras: Extras = PLAIN, /, **varia
         mail.draft = draft.stored() if may_move else None
     if not extras.is_reply:
         seat.count_mail()
+    if not (extras.starts_clock or extras.history or extras.press or name == _SHARE_SPENT):
+        _charge(match, seat, mail)
+    return mail
+
+
+def _charge(match: Match, seat: Seat, mail: Posted) -> None:
+    """Charges a reply or a notice to whoever caused it, and tells a seat when its replies begin to wait."""
+    per_day = match.office.config.smtp.per_day
+    if per_day and not mail.is_reply:
+        shares.charge_notice(match.session, mail, per_day)
+    elif per_day and seat.role != Role.MASTER:
+        shares.charge_reply(match.session, mail, per_day)
+        if mail.past_share and not shares.has_had(match.session, mail, _SHARE_SPENT):
+            post(match, seat, _SHARE_SPENT, Extras(is_reply=True), wait=shares.WAIT)
 
 
 def post_to(
     office: Office, session: Session, to: str, written: str, extras: Extras = PLAIN, tag: Tag | None = None
 ) -> Posted:
     """Queues a mail that is written already, to any address."""
+    mail = _queue(office, session, to, written, extras, tag)
+    if extras.is_reply and (per_day := office.config.smtp.per_day):
+        shares.charge_reply(session, mail, per_day)
+    return mail
+
+
+def _queue(
+    office: Office, session: Session, to: str, written: str, extras: Extras, tag: Tag | None
+) -> Posted:
     subject, body = split_subject(written)
     now, nonce = office.clock(), office.token()
     mail = Posted(
         rank=Rank.URGENT if extras.starts_clock or extras.history else extras.rank,
         state=State.WAITING,
+        kind="",
         created=now,
         not_before=AT_ONCE,
         to=to,

@@ -44,7 +44,7 @@ def test_later_press_waits_to_be_gathered_and_none_is_lost(clubs):
 def test_a_reply_to_gathered_press_is_neither_sent_nor_obeyed_unless_it_says_for_whom(clubs):
     club = clubs(smtp={"per_day": 40})
     club.start(press="grey")
-    club.send("Turkey", "PRESS TO Russia\nHi\nENDPRESS\n" * 7)
+    club.send("Turkey", "BROADCAST\nHi")
     club.post("France", "PRESS TO Italy\nOne")
     gathered = to(club.send("England", "PRESS GREY TO Italy\nTwo"), "Italy")
     assert "Press from France to Italy" in gathered and "| Two" in gathered and "England" not in gathered

@@ -17,6 +17,7 @@ from gm.judge.post.press_threads import (
 )
 from gm.judge.post.recipients import seat_masters
 from gm.judge.post.reply_tags import without_keys
+from gm.judge.post.shares import charge_press
 from gm.letters.readers import GM, Route
 from gm.store.games import OBSERVER, Press
 from gm.store.post import Rank
@@ -170,7 +171,7 @@ def _post_copies(match: Match, press: Press, readers: list[Seat], original: Pres
         }
     rank = Rank.NEEDED if press.author == GM else Rank.TALK
     for seat in readers:
-        post(
+        mail = post(
             match,
             seat,
             "press/letter.txt",
@@ -189,3 +190,5 @@ def _post_copies(match: Match, press: Press, readers: list[Seat], original: Pres
             and_unsigned=goes_to_unsigned(press, first),
             stays_unsigned=seat.id == unsigned_member(first),
         )
+        if rank is Rank.TALK and (per_day := match.office.config.smtp.per_day):
+            charge_press(match.session, mail, per_day, None if press.grey else press.seat_id)
