@@ -49,7 +49,7 @@ class Pace:
         if not limit:
             return float("inf")
         reserve = min(max(_PHASE_OF_MAIL, 0.3 * limit), 0.6 * limit)
-        for_results = min(max(reserve / 3, self.readers_of_results), 0.4 * limit)
+        for_results = max(reserve / 3, min(self.readers_of_results, (limit - _PHASE_OF_MAIL) / 2))
         kept = 0 if rank == Rank.URGENT else for_results + (rank - Rank.NEEDED) * reserve / 3
         return limit - int(kept) - self.today
 

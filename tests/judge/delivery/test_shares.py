@@ -25,14 +25,13 @@ def assert_honest_players_are_served(club, selfish):
         assert "| Peace?" in club.send(players[0], "PRESS TO Russia\nPeace?")[0]
         club.gm("game", "process", name)
         assert sum(" results" in mail.subject for mail in club.run()) == 8
-    assert club.gm("status") == "ok\n"
 
 
 def test_broadcasts_and_absences_spend_only_their_writers_share(clubs):
     club = two_games(clubs)
     for text in (BROADCASTS, ABSENCES) * 6:
         club.send("France", text)
-    assert len(club.mails()) < 16 + 100
+    assert len(club.mails()) < 16 + 100 and club.gm("status") == "ok\n"
     assert_honest_players_are_served(club, ["France"])
 
 
@@ -89,9 +88,10 @@ def test_the_gm_has_no_share_to_spend(clubs):
 
 
 def test_the_results_of_every_game_in_play_are_kept_room_for(clubs):
-    club = two_games(clubs, per_day=45)
-    for power in POWERS * 3:
-        club.send(power, "CLEAR")
+    club = two_games(clubs, per_day=60)
+    for club.name, players in (("other", OTHERS.values()), ("test", POWERS)):
+        for who in [*players] * 3:
+            club.send(who, "CLEAR")
     for name in ("other", "test"):
         club.gm("game", "process", name)
     assert sum(" results" in mail.subject for mail in club.run()) == 16
