@@ -70,7 +70,9 @@ _POINTS = re.compile(
 )
 # Where every player reads a message, or the GM does, only a turn to someone else tells anything.
 _EVEN_IN_PUBLIC = (Doubt.ORDERS, Doubt.FOR_THE_GM)
-_MOST_SENTENCES = 400
+_MOST_SENTENCES, _LONGEST_ASIDE = 400, 1000
+# A longer sentence is looked at in stretches, so that no pattern has far to look.
+_STRETCH = re.compile(r"\S(?:.{0,399}(?!\S)|.{399})")
 
 
 def find_sign(
@@ -100,7 +102,7 @@ def find_sign(
             return Sign(doubt, (Choice.JUDGE, GM) if _word("<judge>").search(plain) else (GM,), at)
         if doubt:
             return Sign(doubt, others)
-    whole = " ".join(plain for _, plain, _ in sentences)
+    whole = " ".join(plain for _, plain, _ in sentences)[:_LONGEST_ASIDE]
     is_of_reader = (
         "reply" in facts and not others and _unnamed().search(whole) and not _word("<you>|<we>").search(whole)
     )
@@ -113,7 +115,8 @@ def points_to_quote(text: str) -> bool:
 
 
 def powers_named(text: str, board: Board, names: Names = ()) -> tuple[Power, ...]:
-    return _plain(text, board, "", (), names)[1]
+    stretches = (_plain(each, board, "", (), names) for each in _STRETCH.findall(text))
+    return tuple(dict.fromkeys(power for _, named in stretches for power in named))
 
 
 def speaks_to_reader(text: str) -> bool:
@@ -132,11 +135,11 @@ def _counts(doubt: Doubt, readers: Collection[str] | None) -> bool:
 def _sentences(text: str, board: Board) -> Iterator[tuple[int, str]]:
     """Yields each sentence with where it begins. A quoted line has none, and a wrapped one goes on below."""
     joined = re.sub(rf"(?m)^(?!>)(.{{{WRAPPED},}}[^.!?:\n])\n(?=\w)", r"\1 ", text)
-    for line in re.finditer(r"(?m)^(?!>).*\S.*", joined):
+    for line in re.finditer(r"(?m)^(?!>).+", joined):
         at = line.start()
         for sentence in typed_sentences(line[0], lexicon_of(board), _MOST_SENTENCES):
             at = joined.index(sentence, at)
-            yield at, sentence
+            yield from ((at + each.start(), each[0]) for each in _STRETCH.finditer(sentence))
             at += len(sentence)
 
 
@@ -145,7 +148,7 @@ def _plain(
 ) -> tuple[str, tuple[Power, ...]]:
     """Returns a sentence in the form that the patterns expect, and the third powers in it."""
     words = " ".join(
-        re.sub(r"'|\S+@\S+", "", plain_letters(with_powers_for_names(sentence, board, names))).lower().split()
+        re.sub(r"'|(?<!\S)\S+@\S+", "", plain_letters(with_powers_for_names(sentence, board, names))).lower().split()
     )
     pattern, powers = _names_of_powers(board)
     words = _AS_A_NOUN.sub(lambda found: powers.get(f"{found[1]} player", found[0]).lower(), words)

@@ -25,6 +25,7 @@ _SUBJECTS = frozenset(
     {WordRole.I, WordRole.IT, WordRole.YOU, WordRole.POINTER, WordRole.ARTICLE, WordRole.MY, WordRole.POWER}
 ) | {WordRole.ANYONE, WordRole.SOMEONE, WordRole.IS}
 _BEFORE_SIGN_OFF = BREAKS | {WordRole.DASH, WordRole.COURTESY}
+_LONGEST_CLAUSE = 200
 _MOST_OFFERED = 18
 
 
@@ -159,6 +160,7 @@ def orders_maybe_meant(words: Sequence[Token], lexicon: Lexicon) -> tuple[Instru
     They are not somebody else's, nor a figure of speech, nor what a sentence passes an opinion on.
     """
     meant: list[Instruction] = []
+    words = words[:_LONGEST_CLAUSE]
     for start, end, found in _orders_within(words, lexicon):
         own, roles, after = words[start:end], talk.roles_in(words[start:end]), words[end:]
         is_judged = bool(after) and WordRole.VERDICT in after[0].roles
