@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Container, Sequence
 from datetime import datetime
+from functools import partial
 
 from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session, undefer
@@ -15,7 +16,8 @@ from gm.judge.play.computer_orders import Decision, Undecided
 from gm.judge.play.when_due import run_due
 from gm.judge.post.fetch import read_to
 from gm.judge.post.inbox_queue import call_forward, set_aside
-from gm.judge.post.opened_letter import open_letter
+from gm.judge.post.long_letters import writing_with_letters_read
+from gm.judge.post.opened_letter import OpenedLetter, open_letter
 from gm.judge.post.outbox import notify
 from gm.judge.post.recipients import seat_all_masters
 from gm.judge.standings.results import read_ahead
@@ -102,10 +104,7 @@ def _handle(office: Office, letter: Received, stalled: Container[int]) -> int | 
                 opened = open_letter(office, letter, session)
             if opened.content.first(Verb.STANDINGS):
                 read_ahead(office)
-            with office.database.writing() as session:
-                current = session.scalar(_STILL_WAITING, {"letter": letter.id})
-                # Another daemon, or a command, may have been quicker.
-                return triage(office, session, current, opened, stalled) if current else None
+            return writing_with_letters_read(office.database, partial(_triage, office, opened, stalled))
         except _NO_FAULT:
             raise
         except Exception as error:
@@ -116,6 +115,12 @@ def _handle(office: Office, letter: Received, stalled: Container[int]) -> int | 
     with office.database.writing() as session:
         set_aside(office, session, session.get_one(Received, letter.id), ATTEMPTS, fault)
     return None
+
+
+def _triage(office: Office, opened: OpenedLetter, stalled: Container[int], session: Session) -> int | None:
+    current = session.scalar(_STILL_WAITING, {"letter": opened.number})
+    # Another daemon, or a command, may have been quicker.
+    return triage(office, session, current, opened, stalled) if current else None
 
 
 def _advance(office: Office, game_id: int) -> None:

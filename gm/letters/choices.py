@@ -30,6 +30,11 @@ _WORDS = {
         Choice.AS_WRITTEN: "writer postscript ps publish",
         Choice.WITH_QUOTE: "quote quotation",
         Choice.NOBODY: "nobody none neither drop cancel delete discard forget",
+        "1": "one first",
+        "2": "two second",
+        "3": "three third",
+        "4": "four fourth",
+        "5": "five fifth",
         YES: "yes yep yeah",
         NO: "no nope",
     }.items()
@@ -40,8 +45,9 @@ _AROUND = re.compile(
     "|meant?|send|press|please|pls|thanks?|cheers|number|option|choice|game|real|only|just|of|course|all|with|go"
     "|goes|should|message|parts?|as"
 )
+_NOT_THESE = re.compile(r"(?i)\bnot (?:to |for )?(?:the )?\w+|(?<=first|econd|third|ourth|fifth) one\b")
 _AGREES = r"yes|yep|yeah|y|aye|sure|agreed?|accept(?:ed)?|count me in|in favou?r|vote for|support"
-_REFUSES = r"no|nope|nay|refuse|reject|decline|against|no way"
+_REFUSES = r"no|nope|nay|not yet|not now|refuse|reject|decline|against|no way"
 _ABOUT_A_VOTE = (
     r"i|we|vote|votes|to|on|of|for|the|this|that|a|it|draw|proposal|proposed|concession|please|thanks"
     r"|thank you|from me|ok|okay|do|am|im|let ?s|with|gladly|happy"
@@ -52,7 +58,7 @@ def read_choice(line: str, board: Board, names: Names) -> tuple[str, ...] | None
     """Reads a line that is nothing but a choice: a number, a yes or no, a Choice, or some readers."""
     if len(line) > 200 or "?" in line:
         return None
-    rest, found = with_powers_for_names(re.sub("['’]", "", line), board, names), []
+    rest, found = with_powers_for_names(_NOT_THESE.sub("", re.sub("['’]", "", line)), board, names), []
     while word := re.search(r"\w+", rest):
         text, rest = word[0].lower(), rest[word.start() :]
         power = leading_power(rest, board) if len(text) > 1 and text not in _WORDS else None

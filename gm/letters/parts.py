@@ -27,6 +27,8 @@ class Quote(NamedTuple):
     text: str
     is_forward: bool
     is_whole_mail: bool
+    heading: str = ""
+    """The writer's own line above it, such as "England wrote:"."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,7 +20,7 @@ from gm.letters.blocks.replies import take_reply
 from gm.letters.blocks.table import BLOCKS
 from gm.letters.letter import Answering, Letter, Setting
 from gm.letters.lines import Line, lines_of
-from gm.letters.parts import Press, Quote
+from gm.letters.parts import Message, Press, Quote
 from gm.letters.scan import Scan
 from gm.letters.verbs import Command, Trait, Verb
 from gm.rules.board import Board
@@ -50,6 +50,12 @@ def _read_subject(scan: Scan, subject: Line) -> None:
             scan.blocks.insert(0, command)
     elif subject.text.endswith("?") and ":" not in subject.text and all(each.is_blank for each in scan.lines):
         scan.prose.append(replace(subject, text=re.sub(r"\[.*?\]", "", subject.text), number=-1))
+
+
+def read_message(text: str, setting: Setting) -> Message:
+    """Reads some words for a person, which nothing ends."""
+    scan = Scan(BLOCKS, lines_of(text, setting.board), setting)
+    return message_of(scan, scan.lines, is_ended=False)
 
 
 def read_given(command: Command, board: Board) -> Command:

@@ -15,10 +15,12 @@ GM = "GM"
 Names: TypeAlias = tuple[tuple[str, Power], ...]
 """The players' names, where those are public."""
 
+_ASKS = ("will", "may", "can")
 _MASTER = re.compile(r"\b(?:the )?(?:gm|master|game ?master)\b", re.IGNORECASE)
 _ALL = re.compile(r"(?:all|everyone|everybody)(?: (?:but|except) (.+))?", re.IGNORECASE)
 _JOINT = re.compile(r" ?(?:,? and |[&+/] ?|(?P<comma>,) ?)", re.IGNORECASE)
 _BREAK = re.compile(r" ?(?:[:.!]|[-–—]+ |,)")
+_QUALIFIES = re.compile(r"\W|(?:apart|other|not|minus|without|excluding|save|bar|plus|also|then|via|re)\b")
 _NO_MESSAGE = re.compile(r"(?:and|but|except|or|cc|only)\b|\W*$", re.IGNORECASE)
 
 
@@ -88,6 +90,8 @@ def with_powers_for_names(text: str, board: Board, names: Names) -> str:
         name: next(iter(powers))
         for name, powers in meant.items()
         if len(powers) == 1 and len(name) > 1 and name in text.lower()
+        # "Will you help?"
+        if not (name in _ASKS and re.search(rf"(?i)\b{name} (?:you|we|i|he|she|they|it)\b", text))
         if not (leading_power(name, board) or nearest_word(name, others, 0.75) or read_powers(name, board))
     }
     if not sure:
@@ -105,6 +109,8 @@ class Heading:
     readers: str
     has_break: bool
     """A comma, a dash or the like ends them."""
+    is_sure: bool
+    """What follows them is a message, and says no more of who is to read it."""
     may_be_reader: str = ""
     """The power with which the message begins, which may have been meant as one more."""
 
@@ -129,8 +135,11 @@ def readers_before_message(text: str, board: Board, names: Names) -> Heading | N
     first = message.split()[0].strip(",.").title()
     if not power and nearest_word(first, board.powers, 0.8):
         return None
-    is_sure = power is None or text[end:].lstrip()[0] in ":.!-–—"
-    return Heading(text[:end], has_break, "" if is_sure or not power else power[0])
+    if text[end:].lstrip()[0] in ":.!-–—":
+        return Heading(text[:end], has_break, is_sure=True)
+    is_one = len(read_readers(text[:end], board, names) or ()) == 1
+    is_sure = not (power or _QUALIFIES.match(message)) and (has_break or is_one or message[0].isupper())
+    return Heading(text[:end], has_break, is_sure, power[0] if power else "")
 
 
 def _length_of_reader(text: str, board: Board, names: Names) -> int | None:

@@ -87,6 +87,22 @@ def find_sign(
 
     `facts` has "reply" if the writer named no reader, and "unended" if no ENDPRESS closes the message.
     """
+    return next(_signs(text, board, writer, readers, names, facts), None)
+
+
+def turns_in(text: str, board: Board, writer: Power, readers: Collection[str]) -> list[Sign]:
+    """Lists the places where a message turns to another reader."""
+    return [each for each in _signs(text, board, writer, readers, (), ["unended"]) if each.turn]
+
+
+def _signs(
+    text: str,
+    board: Board,
+    writer: Power,
+    readers: Collection[str] | None,
+    names: Names,
+    facts: Collection[str],
+) -> Iterator[Sign]:
     rules = [each for each in _rules() if _counts(each.doubt, readers) and each.only_if in (None, *facts)]
     sentences = [
         (at, *_plain(each, board, writer, readers or (), names)) for at, each in _sentences(text, board)
@@ -95,18 +111,19 @@ def find_sign(
     for at, plain, named in sentences:
         doubt = next((each.doubt for each in rules if each.fits(plain)), None)
         if doubt in (Doubt.SPEAKS_TO, Doubt.PASS_ON):
-            return Sign(doubt, named or others, at)
-        if doubt is Doubt.ORDERS:
-            return Sign(doubt, (Choice.JUDGE,), at)
-        if doubt is Doubt.FOR_THE_GM:
-            return Sign(doubt, (Choice.JUDGE, GM) if _word("<judge>").search(plain) else (GM,), at)
-        if doubt:
-            return Sign(doubt, others)
+            yield Sign(doubt, named or others, at)
+        elif doubt is Doubt.ORDERS:
+            yield Sign(doubt, (Choice.JUDGE,), at)
+        elif doubt is Doubt.FOR_THE_GM:
+            yield Sign(doubt, (Choice.JUDGE, GM) if _word("<judge>").search(plain) else (GM,), at)
+        elif doubt:
+            yield Sign(doubt, others)
     whole = " ".join(plain for _, plain, _ in sentences)[:_LONGEST_ASIDE]
     is_of_reader = (
         "reply" in facts and not others and _unnamed().search(whole) and not _word("<you>|<we>").search(whole)
     )
-    return Sign(Doubt.SPEAKS_OF_READER) if is_of_reader and _counts(Doubt.SPEAKS_OF_READER, readers) else None
+    if is_of_reader and _counts(Doubt.SPEAKS_OF_READER, readers):
+        yield Sign(Doubt.SPEAKS_OF_READER)
 
 
 def points_to_quote(text: str) -> bool:
@@ -148,7 +165,9 @@ def _plain(
 ) -> tuple[str, tuple[Power, ...]]:
     """Returns a sentence in the form that the patterns expect, and the third powers in it."""
     words = " ".join(
-        re.sub(r"'|(?<!\S)\S+@\S+", "", plain_letters(with_powers_for_names(sentence, board, names))).lower().split()
+        re.sub(r"'|(?<!\S)\S+@\S+", "", plain_letters(with_powers_for_names(sentence, board, names)))
+        .lower()
+        .split()
     )
     pattern, powers = _names_of_powers(board)
     words = _AS_A_NOUN.sub(lambda found: powers.get(f"{found[1]} player", found[0]).lower(), words)

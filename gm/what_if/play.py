@@ -21,7 +21,7 @@ from gm.what_if.owners import share_out
 from gm.what_if.position import is_retreat, suppose, supposed_position
 from gm.what_if.result import Objection, Obstacle, Trial
 
-MOST_LINES = 200
+MOST_LINES, MOST_CHARACTERS = 200, 10_000
 _OBSTACLES: dict[Fault | Remark, Obstacle] = {
     Fault.NO_UNIT: Obstacle.NO_UNIT,
     Fault.WRONG_PHASE: Obstacle.NOT_NOW,

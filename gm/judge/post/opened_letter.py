@@ -14,6 +14,7 @@ from sqlalchemy.orm import Session
 from gm.judge.disclosure import Disclosure
 from gm.judge.match import Match, options_of
 from gm.judge.office import Office
+from gm.judge.post.long_letters import is_long, read_apart
 from gm.judge.post.press_threads import answering_as, press_of, route_of
 from gm.judge.post.reply_tags import Tag, nonce_of_id, nonces_in, tag_in
 from gm.letters.joining import with_joining
@@ -101,10 +102,16 @@ class OpenedLetter:
         if seat and seat.plays and (power := self._addressed_to(match.board)):
             answering, follows = Answering.PRESS, Route((power,))
         setting = Setting(match.board, seat.power if seat else None, is_master, answering)
-        if setting == self.content.setting:
+        if setting == self.content.setting and not is_long(self.message.text):
             return self
-        setting = replace(setting, names=_names(match.public, match.seats))
-        letter = replace(self, content=_read(self.message, setting), follows=follows)
+        read = partial(_read, self.message, replace(setting, names=_names(match.public, match.seats)))
+        key = self.number, setting
+        content = (
+            read_apart(match, key, read, setting.power, self.arrived)
+            if is_long(self.message.text)
+            else read()
+        )
+        letter = replace(self, content=content, follows=follows)
         return letter.joins(*self.joining) if self.joining else letter
 
     def _addressed_to(self, board: Board) -> Power | None:
@@ -200,6 +207,7 @@ def _read(message: Incoming, setting: Setting) -> Letter:
     # A question in the subject of a letter with an attachment is about that, and not for us to answer.
     is_caption = bool(message.unread) and message.subject.endswith("?")
     quotes = [
-        Quote(each.above, each.text, each.is_forward, OUR_FOOTER in each.text) for each in message.quotations
+        Quote(each.above, each.text, each.is_forward, OUR_FOOTER in each.text, each.heading)
+        for each in message.quotations
     ]
     return read_letter(message.text, setting, "" if is_caption else message.subject, quotes)

@@ -15,6 +15,8 @@ from gm.store.seats import Seat
 
 _MOST_PRESS, _MOST_MAILS, _MOST_LINES = 300, 40, 300
 _TELLING_WORDS = 3
+# A receipt may say back a pasted mail of press, whose frame is no secret.
+_PRESS_FRAME = re.compile(r"(?ms)^\| [> ]*Press from .*?^(?!\|)")
 
 
 class Quoting:
@@ -72,9 +74,8 @@ class Quoting:
         mine = select(Posted.body).where(
             Posted.seat_id == (self.seat and self.seat.id), ~Posted.kind.startswith("press/")
         )
-        return "\n".join(
-            map(_words, self.match.session.scalars(mine.order_by(Posted.id.desc()).limit(_MOST_MAILS)))
-        )
+        bodies = self.match.session.scalars(mine.order_by(Posted.id.desc()).limit(_MOST_MAILS))
+        return "\n".join(_words(_PRESS_FRAME.sub("", each)) for each in bodies)
 
 
 def _words(text: str) -> str:

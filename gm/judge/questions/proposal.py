@@ -20,3 +20,5 @@ def take_answer(request: Request, question: Question, letter: Letter) -> None:
     elif said == NO:
         request.say("answers/votes.refused")
         request.topics.append(Verb.NO_DRAW)
+    elif not (letter.commands or letter.orders.glance.has_order):
+        request.say("answers/votes.no_vote_cast")

@@ -5,12 +5,13 @@ from dataclasses import replace
 from gm.judge.commands.carry_out import carry_out
 from gm.judge.commands.player.press.holding import put_question
 from gm.judge.commands.player.press.sending import addressed, send_words
+from gm.judge.commands.player.press.writing import hold_at_next_turn
 from gm.judge.commands.request import Refused, Request
 from gm.judge.post.intended_phase import Intended
 from gm.letters.answers import NO, YES
 from gm.letters.choices import Choice
 from gm.letters.letter import Letter, Setting
-from gm.letters.reader import read_letter
+from gm.letters.reader import read_letter, read_message
 from gm.letters.readers import GM, HeldWords, Route
 from gm.letters.verbs import Verb
 from gm.store.post import Received
@@ -37,17 +38,30 @@ def take_answer(request: Request, question: Question, letter: Letter) -> None:
         with request.as_of(
             match.session.get_one(Received, question.letter_id), Intended(None if is_open else held.phase)
         ):
+            first = replace(held, text=held.text[: held.turn], turn=0)
+            rest = replace(held, text=held.text[held.turn :].strip(), turn=0)
             if chosen == (Choice.BOTH,):
-                _give(request, replace(held, text=held.text[: held.turn]), (Choice.AS_WRITTEN,))
-                held, chosen = replace(held, text=held.text[held.turn :].strip(), turn=0), (held.turns_to,)
-            _give(request, held, chosen)
+                _give(request, first, (Choice.AS_WRITTEN,))
+                held = rest
+                _give(request, rest, (held.turns_to,), may_turn=True)
+            elif chosen == (Choice.JUDGE,) == (held.turns_to,) and held.turn:
+                # The first part was for a rival, and may be a lie.
+                _give(request, rest, chosen)
+                _ask_again(request, question, first)
+                return
+            else:
+                _give(request, held, chosen)
     except Refused as refusal:
         request.refusals.append(f"! {refusal}")
-        question.held = held
-        question.choices = tuple(each for each in question.choices if held.turn or each != Choice.BOTH)
-        put_question(request, question)
+        _ask_again(request, question, held)
     else:
         question.held = None
+
+
+def _ask_again(request: Request, question: Question, held: HeldWords) -> None:
+    question.held = held
+    question.choices = tuple(each for each in question.choices if held.turn or each != Choice.BOTH)
+    put_question(request, question)
 
 
 def _chosen(
@@ -70,15 +84,15 @@ def _chosen(
     return chosen if len(chosen) == 1 and chosen[0] in (*choices, Choice.EVERYONE, Choice.JUDGE) else None
 
 
-def _give(request: Request, held: HeldWords, chosen: tuple[str, ...]) -> None:
+def _give(request: Request, held: HeldWords, chosen: tuple[str, ...], may_turn: bool = False) -> None:
+    """Sends words to those who were chosen. If they `may_turn` to yet another reader, that is asked about."""
+    setting = Setting(request.match.board, request.power, request.is_master)
     if chosen == (Choice.NOBODY,):
         request.say("press/asking.dropped")
         request.topic = request.words("press/asking.not_sent")
         return
     if chosen == (Choice.JUDGE,):
-        carry_out(
-            request, read_letter(held.text, Setting(request.match.board, request.power, request.is_master))
-        )
+        carry_out(request, read_letter(held.text, setting))
         return
     if held.route and chosen[0] in (Choice.AS_WRITTEN, Choice.WITH_QUOTE):
         route, quoted = held.route, held.quoted if chosen[0] == Choice.WITH_QUOTE else ""
@@ -89,6 +103,8 @@ def _give(request: Request, held: HeldWords, chosen: tuple[str, ...]) -> None:
             Route(() if chosen == (Choice.EVERYONE,) else chosen, grey and chosen != (GM,)),
             held.quoted,
         )
+    if may_turn and hold_at_next_turn(request, read_message(held.text, setting), route):
+        return
     send_words(request, route, f"{held.text}\n\n{quoted}".strip())
     request.topics.append(Verb.PRESS)
     request.doubtful_press = True

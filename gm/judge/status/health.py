@@ -17,6 +17,7 @@ from gm.store.questions import Question
 
 _MOST_ADDRESSES = 10
 _SLACK = timedelta(minutes=5)
+_LONG_IN_HAND = timedelta(minutes=2)
 _LONG_IN_OUTBOX = timedelta(hours=1)
 
 
@@ -40,6 +41,11 @@ def _stalled(office: Office, session: Session) -> Iterator[str]:
         when = f"was last read at {last:%Y-%m-%d %H:%M} UTC" if last else "has never been read"
         fault = session.get(DutyFault, READING)
         yield f"the mailbox {when}" + (f": {fault.text}" if fault else "")
+    # A letter with a game waits for the computer's orders, and then that game is overdue.
+    in_hand = select(func.min(Received.id)).where(Received.state == State.WAITING, Received.game_id.is_(None))
+    fetched_by = now - _LONG_IN_HAND
+    if last and (stuck := session.scalar(in_hand.where(Received.not_before <= min(last, fetched_by)))):
+        yield f"the judge seems to be stuck: letter {stuck} was fetched, and has not been dealt with"
     if overdue := session.scalar(select(func.count()).where(Game.read_by < long_ago)):
         yield f"games that are overdue: {overdue}"
     if why := why_nothing_leaves(office, session):

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from gm.letters.answers import Answer
+from gm.letters.answers import YES, Answer
 from gm.letters.blocks.press import message_of
 from gm.letters.choices import read_choice, read_vote
 from gm.letters.commands import is_end_of_press
@@ -29,7 +29,10 @@ _POSTSCRIPT = re.compile(
     r"|tell (?:him|her|them))\b"
 )
 _PERSONAL = re.compile(r"(?i)\b(?:i|im|ill|we|our|us|let['’]?s|(?<!thank )you|your)\b")
-_FOR_THE_JUDGE = re.compile(r"(?im)\b(?:judge|gm)\b|\bmy (?:\w+ )?orders?\b|^\W*(?:\w+ )?orders\b")
+_FOR_THE_JUDGE = re.compile(r"(?im)\b(?:judge|gm)\b")
+_OF_ORDERS = re.compile(r"(?im)\bmy (?:\w+ )?orders?\b|^\W*(?:\w+ )?orders\b")
+_TO_A_PERSON = re.compile(r"(?i)\b(?:(?<!thank )you|your|honest\w*|promise|trust|word)\b")
+_TAKES_BACK = re.compile(r"(?i)\b(?:no|not|never|kidding|joking|but|if|unless|actually)\b|n['’]t")
 _LONGEST_CLOSING = 3
 
 
@@ -40,7 +43,10 @@ def take_choice(scan: Scan) -> None:
         return
     line, below = scan.lines[at], text_of(scan.lines[at + 1 :])
     if setting.answering is Answering.PROPOSAL:
-        chosen = tuple(filter(None, [None if line.command else read_vote(line.text)]))
+        first, *rest = re.split(r"(?<=[.!]) ", line.text.strip(), maxsplit=1)
+        vote = None if line.command or line.glance.has_order else read_vote(first)
+        is_taken_back = vote == YES and _TAKES_BACK.search(" ".join([*rest, below]))
+        chosen: tuple[str, ...] = (vote,) if vote and not is_taken_back else ()
     else:
         # With words below it, PRESS TO begins a message of its own.
         is_command = line.command is not None and (line.verb is not Verb.PRESS or bool(below))
@@ -87,7 +93,10 @@ def take_postscript(scan: Scan) -> None:
     glance = OrderText(text, setting.board).glance
     rivals = set(powers_named(text, setting.board, setting.names)) - {setting.power}
     is_marked = _POSTSCRIPT.search(text) is not None
-    if glance.is_talk and not glance.is_like_order:
+    if _OF_ORDERS.search(text):
+        may_be_more = not glance.is_talk or glance.is_like_order
+        may_be_more &= is_marked or _TO_A_PERSON.search(text) is not None
+    elif glance.is_talk and not glance.is_like_order:
         may_be_more = is_marked or (bool(rivals) and _PERSONAL.search(text) is not None and "?" not in text)
     else:
         may_be_more = is_marked or bool(rivals) or not glance.is_bare or _PERSONAL.search(text) is not None

@@ -14,6 +14,8 @@ from gm.letters.signs import Doubt, Sign
 from gm.letters.verbs import PRESS_VERBS, Command, Verb
 from gm.notation.reader import OrderText
 
+_UNSIGNED = re.compile(r"(?i),? \(?(?:in )?(?:gr[ea]y|anonymous(?:ly)?|anon|unsigned)\)?$")
+_LONGEST_QUALIFIER = 5
 _END_AFTER_TEXT = re.compile(r"\bEND ?(?:PRESS|BROADCAST)\W{0,3}$")
 
 
@@ -80,7 +82,16 @@ def message_of(scan: Scan, words: Sequence[Line], is_ended: bool, start: int | N
     as_letter = scan.inside(words, is_talk=True).letter()
     typed = [each for each in words if not each.is_blank]
     last = typed[-1].number if typed else -1
-    inline = [each for each in scan.quotes if start is not None and start <= each.above <= last]
+    # A quotation that the writer has introduced is theirs, even below their last words.
+    end = scan.find(
+        lambda line: is_end_of_press(line.text) or line.verb in PRESS_VERBS, start=max(last + 1, start or 0)
+    )
+    inline = [
+        each
+        for each in scan.quotes
+        if start is not None
+        and start <= each.above <= (end if each.heading and not each.is_whole_mail else last)
+    ]
     if (
         len(scan.quotes) == 1
         and scan.quotes[0].is_whole_mail
@@ -91,7 +102,7 @@ def message_of(scan: Scan, words: Sequence[Line], is_ended: bool, start: int | N
     rest = [each for each in scan.quotes if each not in inline]
     is_last = not any(line.verb in PRESS_VERBS for line in scan.lines[last + 1 :])
     pieces = [(line.number, 1, line.text) for line in words] + [
-        (each.above, 0, _marked(each)) for each in inline
+        (each.above, 0, f"{each.heading}\n{_marked(each)}".lstrip("\n")) for each in inline
     ]
     return Message(
         "\n".join(text for _, _, text in sorted(pieces, key=lambda each: each[:2])).strip(),
@@ -133,17 +144,21 @@ def take_press(scan: Scan) -> None:
 def _with_message_apart(scan: Scan) -> tuple[Command, Sign | None]:
     """Parts a PRESS TO's readers from a message that follows them with no colon between."""
     command, board, names = scan.command, scan.setting.board, scan.setting.names
+    if unsigned := _UNSIGNED.search(command.argument[-40:]):
+        command = replace(command, argument=command.argument[: -len(unsigned[0])], grey=True)
     is_list = read_readers(command.argument, board, names) is not None
     heading = None if is_list else readers_before_message(command.argument, board, names)
     if heading is None:
         return command, None
     line = command.line[: command.line.index(command.argument)] + heading.readers
     # "Press to England seems slow" may be words for the judge.
-    is_sure = not heading.may_be_reader and (heading.has_break or scan.line.in_capitals)
+    tail = command.argument[len(heading.readers) :]
+    has_more = bool(command.body) or any(not each.is_blank for each in body_below(scan, scan.at + 1).words)
+    # In "PRESS TO Italy's neighbours" or "PRESS TO ALL apart from Italy", the tail is about the readers.
+    may_qualify = has_more and len(tail.split()) <= _LONGEST_QUALIFIER and tail[-1] not in ".!?,"
+    is_sure = heading.is_sure and not may_qualify and (heading.has_break or scan.line.in_capitals)
     sign = None if is_sure else Sign(Doubt.NO_READER, tuple(filter(None, [heading.may_be_reader])))
-    return replace(
-        command, argument=heading.readers, line=line, body=command.argument[len(heading.readers) :]
-    ), sign
+    return replace(command, argument=heading.readers, line=line, body=tail), sign
 
 
 def is_misspelt(scan: Scan) -> bool:

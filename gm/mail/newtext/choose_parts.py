@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gm.mail.mime.charsets import decode, one_line
+from gm.mail.mime.headers import split_message
 from gm.mail.mime.limits import Limits, PastLimitError, Refusal
-from gm.mail.mime.parts import Part
+from gm.mail.mime.parts import Part, read_parts
 from gm.mail.newtext.answered import Answered
 from gm.mail.newtext.clues import HeaderClues
 from gm.mail.newtext.plain_text import unflow
 from gm.mail.newtext.quotes import new_text
-from gm.mail.newtext.sorted_lines import NewText
+from gm.mail.newtext.sorted_lines import NewText, Quotation, cleaned
 from gm.textfile import not_text
 
 # Signatures, keys and cards, and our own calendar entry coming back.
@@ -30,11 +31,12 @@ def read_content(message: Part, limits: Limits, clues: HeaderClues) -> NewText:
     """Returns the new text of the body and of attached text files. Raises PastLimitError."""
     body, files = _body(message, limits, clues), list(_files(message))
     new = new_text(body, clues, limits)
-    texts = [new.text]
+    texts, quotations = [new.text], new.quotations
     forwarded, unread, passed_over = new.forwarded, [], [new.passed_over]
     for file in files:
         if file.content_type.startswith("message/") or file.filename.lower().endswith((".eml", ".msg")):
             forwarded = True
+            quotations += _attached_mail(file, limits, clues, new) if len(quotations) < 3 else ()
         elif _is_text_file(file) and not new.forwarded:
             # A forward brings its files along, so only a letter of the sender's own has them read.
             attached = new_text(file.text, replace(clues, forwarding=False, answered=Answered()), limits)
@@ -48,10 +50,19 @@ def read_content(message: Part, limits: Limits, clues: HeaderClues) -> NewText:
         _join_within_limits(texts, limits),
         forwarded,
         _cut_to_limits("\n".join(passed_over), limits),
-        new.quotations,
+        quotations,
         unread=tuple(dict.fromkeys(unread)),
         in_quote=new.in_quote,
     )
+
+
+def _attached_mail(file: Part, limits: Limits, clues: HeaderClues, new: NewText) -> tuple[Quotation, ...]:
+    """Returns the text of a mail that is forwarded as a file, as a quotation below the letter."""
+    try:
+        text = _body(read_parts(*split_message(file.data), limits), limits, clues)
+    except PastLimitError:
+        return ()
+    return (Quotation(len(new.text.splitlines()), cleaned(text[:20_000]).strip(), is_forward=True),)
 
 
 def _cut_to_limits(text: str, limits: Limits) -> str:

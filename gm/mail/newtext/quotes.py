@@ -23,6 +23,7 @@ _OTHER_MARK = re.compile(r"[|:»›}]|[A-Za-z]{1,12}>")
 _SNIP = re.compile(r"[\[<(] ?(?:\.\.\.|…|snip(?:ped)?) ?[\]>)]|<< .* >>", re.IGNORECASE)
 _DASHED = re.compile(r"\w ?[-–—→]>? ?\w")
 _SENTENCE = re.compile(r"(?: [a-z]{2,}+\b.*?){2}")
+_CLIENTS_OWN = re.compile(r"\d.*\d|[(@<]|^\W")
 _QUOTED_STEP = 0.1
 _MOST_EXAMINED = 5000
 _NESTED = (">>", "> >")
@@ -155,6 +156,10 @@ class _Reader:
         self.intro = intro
         self.author = self._author_in(self.lines[at : intro.end])
         self.forwarded |= self._is_forward
+        if self.author is _Author.UNSAID and intro.end == at + 1 and not _CLIENTS_OWN.search(self.lines[at]):
+            self.sorted.headings[len(self.sorted.typed)] = (
+                "" if intro.typed or intro.forward else self.lines[at]
+            )
         first = next_nonblank(self.lines, intro.end)
         self._is_marked(first, learn=True)
         if not intro.forward and self._is_marked(later := attributions.past_preamble(self.lines, first)):

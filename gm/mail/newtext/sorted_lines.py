@@ -20,6 +20,8 @@ class Quotation:
     text: str
     """Its lines, without quote marks, attribution or header fields."""
     is_forward: bool = False
+    heading: str = ""
+    """The line above it, such as "England wrote:", if that seems to be the writer's own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +46,7 @@ class SortedLines:
         self.typed: list[str] = []
         self.passed_over: list[str] = []
         self.in_quote: list[str] = []
+        self.headings: dict[int, str] = {}
         self.pictures: set[str] = set()
         self.quoted: dict[tuple[int, bool], list[str]] = {}
         """By the number of typed lines above them, and whether they are forwarded."""
@@ -51,7 +54,7 @@ class SortedLines:
     def keep(self, line: str) -> None:
         self.pictures.update(_PICTURE.findall(line))
         # Only now may odd line breaks split a line: the rest of a quoted one would have lost its mark.
-        for piece in _cleaned(line).split("\n"):
+        for piece in cleaned(line).split("\n"):
             if piece or (self.typed and self.typed[-1]):
                 self.typed.append(piece)
 
@@ -66,10 +69,15 @@ class SortedLines:
         text = "\n".join(self.typed).rstrip()
         count = text.count("\n") + 1 if text else 0
         quotations = (
-            Quotation(min(above, count), _cleaned("\n".join(lines)[:_LONGEST_QUOTATION]).strip(), is_forward)
+            Quotation(
+                min(above, count),
+                cleaned("\n".join(lines)[:_LONGEST_QUOTATION]).strip(),
+                is_forward,
+                self.headings.get(above, ""),
+            )
             for (above, is_forward), lines in list(self.quoted.items())[:_MOST_QUOTATIONS]
         )
-        passed_over = _cleaned("\n".join(self.passed_over))
+        passed_over = cleaned("\n".join(self.passed_over))
         filled = tuple(each for each in quotations if each.text)
         return NewText(
             text,
@@ -77,9 +85,9 @@ class SortedLines:
             passed_over,
             filled,
             frozenset(self.pictures),
-            in_quote=_cleaned("\n".join(self.in_quote[:40])),
+            in_quote=cleaned("\n".join(self.in_quote[:40])),
         )
 
 
-def _cleaned(text: str) -> str:
+def cleaned(text: str) -> str:
     return _LINE_BREAK.sub("\n", _NONCHARACTER.sub("", _PICTURE.sub("", text)))

@@ -1,5 +1,7 @@
 """A rival's press may be quoted and forwarded. The judge's own mail never travels."""
 
+from email import message_from_bytes, policy
+
 import pytest
 
 from tests.club import recipients, to
@@ -74,3 +76,20 @@ def test_the_writer_is_told_of_words_in_the_quote_that_could_not_be_taken(game, 
     mails = game.send("France", text, to=False, headers=headers, subject=f"Re: {press.subject}")
     assert words(to(mails, "England")) == ["Fine."]
     assert "Never in this life" in to(mails, "France") and "I did not read this" in to(mails, "France")
+
+
+@pytest.mark.parametrize("ending", ["ENDPRESS", "What do you think?", ""])
+def test_the_writers_own_line_above_a_quotation_stays(game, press, ending):
+    text = f"PRESS TO Germany\nWatch out. England wrote:\n> I am lying to Germany about Holland.\n{ending}"
+    shown = words(to(game.send("France", text), "Germany"))
+    assert shown[:2] == ["Watch out. England wrote:", "> I am lying to Germany about Holland."]
+
+
+def test_press_may_be_forwarded_as_a_file(game, press):
+    letter = message_from_bytes(
+        game.letter("France", "PRESS TO Germany\nLook what I got."), policy=policy.default
+    )
+    letter.set_content("PRESS TO Germany\nLook what I got.")
+    letter.add_attachment(press.message)
+    game.deliver(letter.as_bytes())
+    assert words(to(game.run(), "Germany")) == ["Look what I got.", *quote(PLOT).splitlines()]

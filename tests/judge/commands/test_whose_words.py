@@ -132,6 +132,7 @@ def test_a_changed_subject_is_a_sign(game, press, subject, goes):
     [
         "Oh and one more thing. I'll move Paris to Picardy, so you can trust me.",
         "Forgot to add: I'm playing Bre-ENG",
+        "PS my orders are F Bre-ENG, honest",
         "PS I'm moving Paris to Picardy, hope that's OK with you",
     ],
 )
@@ -221,3 +222,66 @@ def test_no_slip_in_the_corpus_reaches_the_wrong_reader(game, number):
     press = to(game.send("England", f"PRESS TO {case['power']}\n{PLOT}\nENDPRESS"), case["power"])
     mails = game.send(case["power"], case["text"], to=None if "to a receipt" in case["setup"] else press)
     assert recipients(mails) == [case["power"].lower()] and game.orders(case["power"]) == []
+
+
+@pytest.mark.parametrize("turn", ["PRESS TO {}\n", "{}: you should know that "])
+def test_a_letter_that_turns_several_times_is_split_at_each_turn(game, turn):
+    one, two = turn.format("Italy"), turn.format("Turkey")
+    text = f"PRESS TO England\nHi.\n{one}it is one.\n{two}it is two.\n\n{ORDERS}"
+    game.send("France", text)
+    for _ in range(3):
+        game.send("France", "1", to=[each for each in game.mails("France") if "Both:" in each][-1])
+    assert "one" in game.last("Italy") and "two" in game.last("Turkey") and len(game.orders("France")) == 3
+    assert "two" not in game.last("Italy") and not any(
+        "Bur" in game.last(each) for each in ("Italy", "Turkey")
+    )
+
+
+def test_these_are_my_orders_never_files_the_part_that_was_for_a_rival(game):
+    question = asked(game, "PRESS TO England\nI will play Bre-ENG.\n\nA Par - Bur\nA Mar - Spa", None)
+    again = asked(game, "those are my orders", question)
+    assert sorted(game.orders("France")) == ["A mar - spa", "A par - bur"]
+    assert "Bur" not in to(game.send("France", "England", to=again), "England")
+
+
+@pytest.mark.parametrize(
+    "readers",
+    [
+        "ALL (except Italy)",
+        "ALL apart from Italy",
+        "all my allies",
+        "Italy's neighbours",
+        "England and Germany must not know this at all",
+        "Turkey & Itlay",
+    ],
+)
+def test_words_that_qualify_the_readers_are_not_taken_for_the_message(game, readers):
+    asked(game, f"PRESS TO {readers}\nHe dies", None)
+
+
+@pytest.mark.parametrize(
+    "line", ["Turkey (grey)\n", "Turkey grey\n", "Turkey anonymously\n", "Turkey, unsigned: "]
+)
+def test_grey_may_follow_the_readers(club, line):
+    club.start(press="grey")
+    press = to(club.send("France", f"PRESS TO {line}Boo"), "Turkey")
+    assert "| Boo" in press and b"France" not in press.raw
+
+
+@pytest.mark.parametrize("answer", ["To the GM, not England", "one", "The first one"])
+def test_a_choice_may_be_put_in_words(game, press, answer):
+    assert "| GM, is he" in to(game.send("France", answer, to=asked(game, "GM, is he cheating?", press)), GM)
+
+
+def test_a_game_without_press_offers_to_send_none(club):
+    club.start(press="none")
+    assert "Reply with a number" not in club.write("France", f"{ORDERS}\nPress: hello")
+    assert len(club.orders("France")) == 3
+
+
+@pytest.mark.parametrize(
+    "text, votes", [("I agree. Good game all!", True), ("YES\n\nJust kidding, no.", False), ("OK", False)]
+)
+def test_the_writer_is_told_whether_their_answer_was_a_vote(game, text, votes):
+    answer = game.write("Italy", text, to=to(game.send("France", "PROPOSE DRAW"), "Italy"))
+    assert ("I took no vote" not in answer) == votes

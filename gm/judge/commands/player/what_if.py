@@ -6,7 +6,7 @@ from gm.game.filing import is_complete
 from gm.judge.commands.request import Request
 from gm.letters.parts import WhatIf
 from gm.reports.news import scene_of
-from gm.what_if.play import MOST_LINES, play_trial
+from gm.what_if.play import MOST_CHARACTERS, MOST_LINES, play_trial
 from gm.what_if.report import TrialWording
 
 
@@ -15,8 +15,11 @@ def try_orders(request: Request, command: WhatIf) -> None:
     match, limits = request.match, request.match.office.config.limits
     if not request.disclosure.any_board:
         raise request.refusal("answers/what_if.no_board")
-    if len(command.body.splitlines()) + len(command.commands) > MOST_LINES:
-        raise request.refusal("answers/what_if.too_long", most=MOST_LINES)
+    if (
+        len(command.body.splitlines()) + len(command.commands) > MOST_LINES
+        or len(command.body) > MOST_CHARACTERS
+    ):
+        raise request.refusal("answers/what_if.too_long", most=MOST_LINES, characters=MOST_CHARACTERS)
     view = request.view
     power = view.power if match.under_way else None
     filed = match.filed(power)

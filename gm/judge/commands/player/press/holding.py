@@ -11,6 +11,7 @@ from gm.letters.choices import Choice
 from gm.letters.parts import Message
 from gm.letters.readers import GM, HeldWords, Route
 from gm.letters.signs import Doubt, Sign, points_to_quote
+from gm.store.games import Press
 from gm.store.questions import Asks, Question
 
 _SHOWN = 4000
@@ -38,6 +39,12 @@ def hold_words(
     put_question(request, question, sign, left_out=quoting.left_out)
 
 
+def may_send(request: Request, press: Press) -> bool:
+    """Whether the game's kind of press lets a message have these readers."""
+    is_broadcast = not press.to and request.match.options.press == "broadcast"
+    return press.author == GM or press.to == (GM,) or is_broadcast or may_write_to_a_power(request)
+
+
 def put_question(
     request: Request, question: Question, sign: Sign | None = None, left_out: bool = False
 ) -> None:
@@ -57,6 +64,7 @@ def put_question(
             quoted=held.quoted[:_SHOWN],
             left_out=left_out,
             to=None if press is None or press.to_grey else press.to,
+            grey=press.grey if press else held.grey,
             postal=press is not None and press.unpublished,
             turns_to=held.turns_to,
             choices=question.choices,
@@ -81,10 +89,11 @@ def _choices(request: Request, held: HeldWords, sign: Sign) -> tuple[str, ...]:
     if sign.doubt is Doubt.POINTS_TO_QUOTE:
         return *[Choice.WITH_QUOTE] * bool(held.quoted), Choice.AS_WRITTEN, Choice.NOBODY
     press = addressed(request, held.route) if held.route else None
+    press = press if press and may_send(request, press) else None
     known = press.to if press and not press.to_grey and len(press.to) == 1 else ()
     # With no hint of the reader, or none that they have named, any power may be meant.
     likely = sign.readers or (
-        request.match.board.powers if press is None or sign.doubt is Doubt.FORWARD else ()
+        request.match.board.powers if press is None or sign.doubt in (Doubt.FORWARD, Doubt.NO_READER) else ()
     )
     staff = (GM, Choice.JUDGE)
     named = [
@@ -93,6 +102,6 @@ def _choices(request: Request, held: HeldWords, sign: Sign) -> tuple[str, ...]:
     written = [Choice.WITH_QUOTE] * bool(press and held.quoted and not press.answers) + [
         Choice.AS_WRITTEN
     ] * bool(press)
-    readers = [*written, *named] if sign.doubt is Doubt.POSTSCRIPT else [*named, *written]
-    listed = [*[Choice.BOTH] * bool(held.turn), *readers, *staff, Choice.NOBODY]
+    readers = [*written, *named] if sign.doubt in (Doubt.POSTSCRIPT, Doubt.NO_READER) else [*named, *written]
+    listed = [*[Choice.BOTH] * bool(held.turn and press), *readers, *staff, Choice.NOBODY]
     return tuple(each for each in dict.fromkeys(listed) if each not in known)

@@ -2,7 +2,7 @@
 
 import re
 
-from gm.judge.commands.player.press.holding import hold_words
+from gm.judge.commands.player.press.holding import hold_words, may_send
 from gm.judge.commands.player.press.sending import addressed, send_words
 from gm.judge.commands.request import Request
 from gm.judge.post.opened_letter import OpenedLetter
@@ -16,7 +16,7 @@ from gm.letters.guards import has_own_secrets, is_for_the_judge, runs_on
 from gm.letters.letter import Answering
 from gm.letters.parts import Message, Reply
 from gm.letters.readers import Route, read_readers
-from gm.letters.signs import Doubt, Sign, find_sign, points_to_quote, powers_named
+from gm.letters.signs import Doubt, Sign, find_sign, points_to_quote, powers_named, turns_in
 from gm.letters.verbs import MASTER_VERBS, Command, Verb
 from gm.store.games import Press
 
@@ -64,6 +64,16 @@ def answer_press(request: Request, letter: OpenedLetter, reply: Reply) -> None:
         request.say("master/answers.clock_unchanged")
 
 
+def hold_at_next_turn(request: Request, message: Message, route: Route) -> bool:
+    """Asks about the second part of a message if it turns to a third reader. Returns whether it does."""
+    match, power = request.match, request.power
+    in_words = turns_in(message.text, match.board, power, route.to) if power else ()
+    turns = [each for each in (runs_on(message, match.view(power)), *in_words) if each and each.turn]
+    if turns:
+        hold_words(request, message, route, min(turns, key=lambda each: each.turn))
+    return bool(turns)
+
+
 def refuse_reply_all(request: Request, _: Command) -> None:
     raise request.refusal("press/words.no_press_to_answer")
 
@@ -99,14 +109,15 @@ def _send_or_ask(request: Request, message: Message, route: Route, sign: Sign | 
         readers = None if press.to_grey else press.to
         facts = ["reply"] * bool(route.answers) + ["unended"] * (not message.is_ended)
         in_words = find_sign(message.text, match.board, request.power, readers, message.names, facts)
-        found = sorted(filter(None, (in_words, runs_on(message, view))), key=lambda each: each.turn)
+        found = sorted(filter(None, (runs_on(message, view), in_words)), key=lambda each: each.turn)
         is_plain = sign is not None and sign.doubt in (Doubt.UNSENT_PRESS, Doubt.FORWARD, Doubt.ORDERS)
         sign = sign if is_plain else next(iter(found), sign)
     elif request.seat:
         sign = runs_on(message, view) or (sign if sign and sign.doubt is not Doubt.SUBJECT else None)
     if sign is None and not (route.answers or message.is_forward) and points_to_quote(message.text):
         sign = Sign(Doubt.POINTS_TO_QUOTE) if message.below else None
-    if sign and request.seat:
+    is_barred = not (route.answers or may_send(request, press))
+    if sign and request.seat and not is_barred:
         hold_words(request, message, route, sign)
     else:
         _send(request, message, route)
