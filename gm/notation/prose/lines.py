@@ -1,5 +1,6 @@
 """Parses a letter line by line, and rejoins orders that a mail program wrapped."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -9,6 +10,7 @@ from gm.notation.words.homonyms import may_lead_on
 from gm.notation.words.lexicon import Lexicon
 from gm.notation.words.typography import WRAPPED
 
+_YES_OR_NO = re.compile(r"(?im)^[ \t]*+(yes|no):")
 _LONGEST_JOINED = 600
 _LONGEST_CACHED = 200
 # A line is quoted once for each of its faults, so a very long one is cut.
@@ -33,8 +35,12 @@ def parse_lines(text: str, lexicon: Lexicon) -> list[ParsedLine]:
     """Parses each line of the text, joining two where an order was wrapped across them."""
     lines: list[ParsedLine] = []
     full = False
+    # One "No:" is a correction. With a "Yes:", the two are branches under a condition that is not given.
+    has_branches = ":" in text and {each.lower() for each in _YES_OR_NO.findall(text)} == {"yes", "no"}
     for raw in text.splitlines():
         line = (_parse_line_cached if len(raw) <= _LONGEST_CACHED else _parse_line)(raw, lexicon)
+        if has_branches and _YES_OR_NO.match(raw):
+            line = replace(line, statements=parse_statements(_YES_OR_NO.sub("Case 1:", line.text), lexicon))
         if lines and (full or not lines[-1].is_complete):
             lines[-1:] = _read_together(lines[-1], line, full, lexicon)
         else:
