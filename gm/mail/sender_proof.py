@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from fnmatch import fnmatchcase
+from itertools import chain
 
 from gm.mail.mime.charsets import one_line
 from gm.mail.mime.headers import Headers, split_message
@@ -14,8 +15,10 @@ MICROSOFT = "microsoft"
 _MICROSOFT_ID = "mx.microsoft.com"
 
 _FIELD = "authentication-results"
-# A server checks SPF, then DKIM, then DMARC, and writes each new header above the last.
+# The order in which results count where the sender's own headers may follow them. DMARC is checked last.
 _TOP_DOWN = {"dmarc": 0, "dkim": 1, "spf": 2}
+_COMMENT = re.compile(r"\([^()]*+\)")
+_BY_LMTP = re.compile(r"\s*+(?:from\s++\S++\s++)?by\s++\S++\s++with\s++lmtp", re.IGNORECASE)
 _TOKEN = re.compile(r'\\.|[()";]|[^\\()";]+', re.DOTALL)
 _PAIR = re.compile(r"(?<!\S)([\w.-]++)(?:\s*+/\s*+\d++)?\s*+=\s*+(\S*+)")
 
@@ -76,14 +79,34 @@ def verdict_of(headers: Headers, sender: str | None, trusted: Sequence[str]) -> 
 def _trusted_results(headers: Headers, trusted: Sequence[str]) -> Iterator[_Result]:
     """Yields the results that the sender cannot have forged, and any failure beside them.
 
-    The sender's own headers follow the server's directly, so a lower one may only add an earlier check.
+    Those above the server's own Received are all its own, in whatever order. Below it the sender's headers
+    follow the server's directly, so a lower one may only add an earlier check.
     """
+    if _are_above_first_hop(headers, trusted):
+        yield from chain.from_iterable(_topmost_run(headers, trusted))
+        return
     reached = -1
     for results in _topmost_run(headers, trusted):
         yield from (result for result in results if result.failed or _TOP_DOWN[result.method] > reached)
         if any(result.failed for result in results):
             reached = len(_TOP_DOWN)
         reached = max([reached, *(_TOP_DOWN[result.method] for result in results)])
+
+
+def _are_above_first_hop(headers: Headers, trusted: Sequence[str]) -> bool:
+    """Whether the first trusted results lie above the Received of the server that took the letter in.
+
+    OpenDKIM and OpenDMARC put theirs there. Only the delivery to the mailbox, by LMTP, may come later.
+    """
+    seen = False
+    for name, value in headers.fields:
+        if name == _FIELD:
+            seen = seen or is_trusted(_read_field(value)[0], trusted)
+        elif name == "received" and (seen or not _BY_LMTP.match(_COMMENT.sub(" ", value))):
+            return seen
+        elif name == "from":
+            break
+    return False
 
 
 def _topmost_run(headers: Headers, trusted: Sequence[str]) -> Iterator[list[_Result]]:

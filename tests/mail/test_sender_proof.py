@@ -7,14 +7,22 @@ from gm.mail.mime.addresses import read_address, tag_of, with_tag
 from gm.mail.sender_proof import Verdict
 from gm.mail.transport.providers import PROVIDERS
 from tests.mail.letters import plain
+from tests.needs import shared
 
 OURS = "mx.example.net"
 PASS = "dmarc=pass header.from=example.org"
 HOP = "Received: from mail.example.org"
+DELIVERY = "Received: from mx.example.net ([127.0.0.1])\r\n\tby mx.example.net with LMTP id 1"
+OPENDKIM = [
+    f"{OURS}; dmarc=none header.from=example.org",
+    f"{OURS}; spf=fail smtp.mailfrom=example.org",
+    f"{OURS}; dkim=pass header.d=example.org",
+]
 
 
 def verdict(*fields, trusted=(OURS,)):
-    head = "".join(f"{each}\r\n" if each == HOP else f"Authentication-Results: {each}\r\n" for each in fields)
+    named = (each if each.startswith("Received:") else f"Authentication-Results: {each}" for each in fields)
+    head = "".join(f"{each}\r\n" for each in named)
     return read_message(head.encode() + plain("orders"), trusted=trusted).verdict
 
 
@@ -45,6 +53,10 @@ def test_only_a_pass_for_the_senders_own_domain_vouches(results, expected):
         [PASS],
         [f"{OURS}; spf=none", HOP, f"{OURS}; {PASS}"],
         [f"{OURS}; spf=none", f"{OURS}; {PASS}"],
+        [HOP, *OPENDKIM, HOP],
+        [DELIVERY, HOP, *OPENDKIM, HOP],
+        ["Received: from x (by y with LMTP) by mx.example.net with ESMTP", *OPENDKIM, HOP],
+        [DELIVERY, *OPENDKIM[:2], HOP, OPENDKIM[2]],
         [f"{OURS}; none", f"{OURS}; {PASS}"],
         [f"{OURS}; dmarc=fail", f"{OURS}; dkim=pass header.d=example.org"],
         [f"{OURS}; spf=none (domain of x; {PASS} @example.com)"],
@@ -54,6 +66,28 @@ def test_only_a_pass_for_the_senders_own_domain_vouches(results, expected):
 )
 def test_results_that_the_sender_wrote_prove_nothing(fields):
     assert verdict(*fields) != Verdict.PASS
+
+
+@pytest.mark.parametrize("above", [[], [DELIVERY]])
+def test_results_above_the_servers_own_received_count_in_any_order(above):
+    assert verdict(*above, *OPENDKIM, HOP) == verdict(*above, *OPENDKIM[::-1], HOP) == Verdict.PASS
+
+
+@pytest.mark.parametrize(
+    ("letter", "with_policy", "without"),
+    [
+        ("direct", Verdict.PASS, Verdict.PASS),
+        ("signed-forwarded", Verdict.PASS, Verdict.PASS),
+        ("signed-via-esp", Verdict.PASS, Verdict.PASS),
+        ("spf-only", Verdict.PASS, Verdict.PASS),
+        ("own-header", Verdict.FAIL, Verdict.NONE),
+        ("unsigned-wrong-ip", Verdict.FAIL, Verdict.FAIL),
+    ],
+)
+def test_what_opendkim_and_opendmarc_really_write_is_understood(letter, with_policy, without):
+    for domain, expected in (("dmarc", with_policy), ("nodmarc", without)):
+        raw = shared(f"corpus/servers/opendmarc-{domain}-{letter}.eml").read_bytes()
+        assert read_message(raw, trusted=["mail.example.net"]).verdict == expected
 
 
 def test_with_no_trusted_server_there_is_no_verdict():
