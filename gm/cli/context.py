@@ -1,7 +1,7 @@
 """What the commands share: the configuration that --config names, its database, and printing."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +11,6 @@ from gm.errors import UserError
 
 if TYPE_CHECKING:
     from gm.config import Config
-    from gm.judge.match import Match
     from gm.judge.office import Office
 
 BoardsFlag = Annotated[
@@ -33,30 +32,23 @@ def config_of(context: typer.Context) -> "Config":
 
 
 @contextmanager
-def office_of(context: typer.Context) -> Iterator["Office"]:
+def office_of(context: typer.Context, whole_log: bool = False) -> Iterator["Office"]:
     from sqlalchemy.exc import DBAPIError
 
     from gm.judge.office import Office
+    from gm.judge.status.discreet_log import discreet_log
     from gm.store.damage import DatabaseDamaged, is_damage
     from gm.store.database import fault_of
 
     config = config_of(context)
     try:
         office = Office.open(config)
-        with closing(office.database):
+        with closing(office.database), nullcontext() if whole_log else discreet_log(office):
             yield office
     except DBAPIError as error:
         if is_damage(error.orig):
             raise DatabaseDamaged(config.database_location, error.orig) from None
         raise UserError(f"database.url: {fault_of(error)}") from None
-
-
-@contextmanager
-def reading_game(context: typer.Context, name: str) -> Iterator["Match"]:
-    from gm.judge.console import match_named
-
-    with office_of(context) as office, office.database.reading() as session:
-        yield match_named(office, session, name)
 
 
 def printable(text: str) -> str:

@@ -1,12 +1,15 @@
 """The commands that look at games."""
 
 import json
+import os
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from gm.cli.context import office_of, print_table, printable, reading_game
+from gm.cli.context import office_of, print_table, printable
+from gm.cli.truth import Truth, account_for, looking_at, refusal
 from gm.errors import UserError
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The game.")]
@@ -16,20 +19,26 @@ Unplayed = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def list_games(context: typer.Context, as_json: AsJson = False) -> None:
+def list_games(context: typer.Context, as_json: AsJson = False, truth: Truth = False) -> None:
     """List the games, with their deadlines and what needs attention."""
     from gm.judge.match import Match
+    from gm.judge.stakes import games_with_playing_gm
     from gm.judge.status.overview import list_entry, list_row
     from gm.store.games import select_games
 
-    with office_of(context) as office, office.database.reading() as session:
-        matches = [Match(office, session, game) for game in session.scalars(select_games())]
-        if as_json:
-            print(json.dumps([list_entry(match) for match in matches]))
-        elif matches:
-            print_table(("GAME", "STATUS", "PHASE", "DEADLINE", "NEEDS ATTENTION"), [*map(list_row, matches)])
-        else:
-            print("There are no games. Make one with `gm game new`.")
+    with office_of(context) as office:
+        with office.database.reading() as session:
+            matches = [Match(office, session, game) for game in session.scalars(select_games())]
+            played = games_with_playing_gm(session, office.config.judge.masters)
+            entries = [list_entry(match, truth) for match in matches if as_json]
+            rows = [list_row(match, truth) for match in matches if not as_json]
+        account_for(office, [each for each in matches if each.game.id in played], truth, "game list")
+    if as_json:
+        print(json.dumps(entries))
+    elif rows:
+        print_table(("GAME", "STATUS", "PHASE", "DEADLINE", "NEEDS ATTENTION"), rows)
+    else:
+        print("There are no games. Make one with `gm game new`.")
 
 
 def show(
@@ -39,12 +48,14 @@ def show(
     with_orders: Annotated[
         bool, typer.Option("--orders/--no-orders", help="Show the orders on file.")
     ] = True,
+    truth: Truth = False,
 ) -> None:
-    """Show a game: its deadline, seats, true position and orders on file."""
+    """Show a game: its deadline, seats, position and orders on file."""
     from gm.judge.status.overview import game_json, game_text
 
-    with reading_game(context, name) as match:
-        print(json.dumps(game_json(match)) if as_json else game_text(match, with_orders).rstrip())
+    with looking_at(context, name, truth, "game show") as (match, sight):
+        text = json.dumps(game_json(match, sight)) if as_json else game_text(match, sight, with_orders)
+    print(text.rstrip())
 
 
 def orders(
@@ -52,6 +63,7 @@ def orders(
     name: Name,
     power: Annotated[str, typer.Argument(metavar="POWER")],
     phase: Annotated[str | None, typer.Option(help="A past phase, such as S1901M.")] = None,
+    truth: Truth = False,
 ) -> None:
     """Trace a power's orders to the letters that gave them, with their arrival times."""
     from sqlalchemy import select
@@ -60,37 +72,37 @@ def orders(
     from gm.notation.names import read_phase, read_power
     from gm.store.rounds import Opening, Round
 
-    with reading_game(context, name) as match:
+    lines = []
+    with looking_at(context, name, truth, "game orders") as (match, sight):
         whose = read_power(power, match.board)
         wanted = read_phase(phase, match.phase) if phase else match.phase
         if whose is None:
             raise UserError(f"{power!r} is not a power; they are {', '.join(match.board.powers)}.")
+        if not sight.has_power(whose):
+            raise refusal(match.office, [match])
         every = match.session.scalars(select(Round).where(Round.game_id == match.game.id).order_by(Round.id))
         rounds = [each for each in every if wanted in each.course.phases and each.opening != Opening.IMPORT]
         if not rounds:
             raise UserError(f"{match.game.name} has had no deadline for {phase or wanted}.")
         for each in rounds:
             given, standing = order_sources(match, each, whose)
-            print(f"{whose}, {wanted}{' (rolled back)' if each.undone else ''}")
+            lines.append(f"{whose}, {wanted}{' (rolled back)' if each.undone else ''}")
             for source in given:
                 filing = source.filing
                 origin = f"letter {filing.letter_id}" if filing.letter_id else "no letter"
                 by = f", entered by {filing.by_master}" if filing.by_master else ""
-                print(f"  {filing.arrived:%Y-%m-%d %H:%M:%S} UTC, {origin}{by}:")
-                print(*(f"    {line}" for line in ["CLEAR"] * filing.clears + source.lines), sep="\n")
-            print("  Standing:", *(f"    {line}" for line in standing or ["none"]), sep="\n")
-    print("Read a letter with `gm mail show NUMBER`.")
+                lines.append(f"  {filing.arrived:%Y-%m-%d %H:%M:%S} UTC, {origin}{by}:")
+                lines += (f"    {line}" for line in ["CLEAR"] * filing.clears + source.lines)
+            lines += ["  Standing:", *(f"    {line}" for line in standing or ["none"])]
+    print(*lines, "Read a letter with `gm mail show NUMBER`.", sep="\n")
 
 
-def log(context: typer.Context, name: Name) -> None:
+def log(context: typer.Context, name: Name, truth: Truth = False) -> None:
     """List what the masters have done to a game, and what the judge did in their place."""
-    from sqlalchemy import select
+    from gm.judge.play.sight import visible_log
 
-    from gm.store.games import Action
-
-    with reading_game(context, name) as match:
-        query = select(Action).where(Action.game_id == match.game.id).order_by(Action.id)
-        actions = match.session.scalars(query)
+    with looking_at(context, name, truth, "game log") as (match, sight):
+        actions = visible_log(match, sight)
         rows = [(f"{each.at:%Y-%m-%d %H:%M:%S}", each.who, each.what) for each in actions]
     print_table(("TIME (UTC)", "WHO", "WHAT"), rows)
 
@@ -102,20 +114,21 @@ def export(
         Path | None, typer.Option("--out", "-o", help="The file. By default NAME.html; JSON is printed.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="A scenario for `gm adjudicate --json`.")] = False,
-    truth: Annotated[
-        bool, typer.Option("--truth", help="Include the secrets of an unfinished game.")
-    ] = False,
+    truth: Truth = False,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite the file if it exists.")] = False,
 ) -> None:
     """Write the game as a replay for a browser, in one file."""
     from gm.judge.play.history import edits_of, replay_of, turns_of
     from gm.reports.replay import render_replay
     from gm.scenario.export import export_scenario
 
-    with reading_game(context, name) as match:
-        game = match.game
+    with looking_at(context, name, truth, "game export") as (match, _):
+        game, has_secrets = match.game, truth and not match.finished
+        out = out or (None if as_json else Path(f"{game.name}.html"))
+        if out and out.is_file() and not force:
+            raise UserError(f"{out} exists already. To overwrite it, add --force.")
         if not as_json:
             text = render_replay(match.office.templates, replay_of(match, truth))
-            out = out or Path(f"{game.name}.html")
         elif not (match.public.whole_board or truth):
             raise UserError(
                 "The scenario of an unfinished blind game holds all its secrets. To have it, add --truth."
@@ -125,8 +138,17 @@ def export(
             scenario = export_scenario(game.name, game.settings, outcomes, edits_of(match), match.origin)
             text = json.dumps(scenario)
     if out:
-        try:
-            out.write_text(text + "\n", encoding="utf-8")
-        except OSError as error:
-            raise UserError(f"{out} cannot be written: {error.strerror}.") from None
+        _write(out, text + "\n", has_secrets)
     print(printable(str(out)) if out else text)
+
+
+def _write(file: Path, text: str, is_private: bool) -> None:
+    """Writes a file. A private one is its owner's alone before anything is in it."""
+    opener = partial(os.open, mode=0o600 if is_private else 0o666)
+    try:
+        with open(file, "w", encoding="utf-8", opener=opener) as stream:
+            if is_private and file.is_file():
+                file.chmod(0o600)
+            stream.write(text)
+    except OSError as error:
+        raise UserError(f"{file} cannot be written: {error.strerror}.") from None

@@ -7,6 +7,7 @@ import typer
 
 from gm.cli.context import office_of, printable
 from gm.cli.games import Name, Unplayed
+from gm.cli.truth import Truth
 from gm.letters.verbs import Command, Verb
 
 Power = Annotated[str, typer.Argument(metavar="POWER")]
@@ -26,9 +27,9 @@ def process(
         print(process_now(office, name, " ".join(phase or ()), unread).rstrip())
 
 
-def preview(context: typer.Context, name: Name) -> None:
+def preview(context: typer.Context, name: Name, truth: Truth = False) -> None:
     """Show what the orders on file would come to. Nothing changes."""
-    give_commands(context, name, Command(Verb.PREVIEW))
+    give_commands(context, name, Command(Verb.PREVIEW), truth=truth)
 
 
 def deadline(
@@ -83,9 +84,10 @@ def become(
     orders: Annotated[
         list[str] | None, typer.Argument(help="Each in quotes. With none, standard input is read.")
     ] = None,
+    truth: Truth = False,
 ) -> None:
     """Enter orders for a player, who gets a copy."""
-    give_commands(context, name, Command(Verb.BECOME, power, body=_text(orders, "\n")))
+    give_commands(context, name, Command(Verb.BECOME, power, body=_text(orders, "\n")), truth=truth)
 
 
 def eject(
@@ -128,10 +130,11 @@ def edit(
             metavar="EDIT...", help="add France A Bur, remove Mun, move Bur Pic, center Bel France (or none)."
         ),
     ],
+    truth: Truth = False,
 ) -> None:
     """Change the position. All of the edits are made, or none."""
     are_quoted = all(" " in each for each in edits)
-    give_commands(context, name, Command(Verb.EDIT, ("\n" if are_quoted else " ").join(edits)))
+    give_commands(context, name, Command(Verb.EDIT, ("\n" if are_quoted else " ").join(edits)), truth=truth)
 
 
 def terminate(context: typer.Context, name: Name) -> None:
@@ -155,11 +158,11 @@ def _text(arguments: list[str] | None, joint: str) -> str:
     return joint.join(arguments) if arguments else decode_text(sys.stdin.buffer.read())
 
 
-def give_commands(context: typer.Context, name: str, *commands: Command) -> None:
+def give_commands(context: typer.Context, name: str, *commands: Command, truth: bool = False) -> None:
     from gm.judge.console import give
 
     with office_of(context) as office:
-        print(printable(give(office, name, *commands)).rstrip())
+        print(printable(give(office, name, *commands, truth=truth)).rstrip())
 
 
 def start(

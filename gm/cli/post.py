@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gm.cli.context import office_of, print_table, printable
+from gm.cli.truth import Truth, account_for, refusal
 from gm.errors import UserError
 
 if TYPE_CHECKING:
@@ -26,22 +27,31 @@ def list_mail(
     game: Annotated[str | None, typer.Option(help="Only this game's.")] = None,
     state: Annotated[str | None, typer.Option(help=f"Only those that are {_STATES}.")] = None,
     limit: Annotated[int, typer.Option(min=1, help="The newest so many, each way.")] = 50,
+    truth: Truth = False,
 ) -> None:
     """List the mail that came in and went out."""
     from sqlalchemy import select
+    from sqlalchemy.orm import defer
 
     from gm.judge.console import match_named
+    from gm.judge.status.private_mail import PrivateMail
     from gm.store.post import Posted, Received, State
 
     if state and state not in list(State):
         raise UserError(f"--state: {state!r} is not one of {_STATES}.")
-    with office_of(context) as office, office.database.reading() as session:
-        only: dict[str, object] = {"state": state} if state else {}
-        only |= {"game_id": match_named(office, session, game).game.id} if game else {}
-        came = session.scalars(
-            select(Received).filter_by(**only).order_by(Received.id.desc()).limit(limit)
-        ).all()
-        went = session.scalars(select(Posted).filter_by(**only).order_by(Posted.id.desc()).limit(limit)).all()
+    with office_of(context) as office:
+        with office.database.reading() as session:
+            only: dict[str, object] = {"state": state} if state else {}
+            only |= {"game_id": match_named(office, session, game).game.id} if game else {}
+            private = PrivateMail(office, session)
+            letters = select(Received).filter_by(**only).order_by(Received.id.desc())
+            mails = select(Posted).filter_by(**only).order_by(Posted.id.desc())
+            mails = mails.options(defer(Posted.body), defer(Posted.draft), defer(Posted.scene))
+            came, games = private.sift(session.scalars(letters), limit, truth)
+            went, more_games = private.sift(session.scalars(mails), limit, truth)
+            played = [each for each in private.played_games if only.get("game_id") in (None, each.game.id)]
+        # Without --truth the note is the same whatever was left out, or it would tell who has been writing.
+        account_for(office, games + more_games if truth else played, truth, "mail list")
     rows = [
         (each.arrived, str(each.id), each.state, each.sender or "-", each.subject, each.note)
         for each in came[::-1]
@@ -63,14 +73,20 @@ def show(
     raw: Annotated[
         bool, typer.Option("--raw", help="Print a letter's bytes as they came, and nothing else.")
     ] = False,
+    truth: Truth = False,
 ) -> None:
     """Show one mail, with what became of it."""
+    from gm.judge.status.private_mail import PrivateMail
     from gm.mail.incoming import read_message
     from gm.reports.layout import as_text
     from gm.store.post import Posted
 
     with office_of(context) as office, office.database.reading() as session:
         mail = _find(session, mail_id)
+        games = PrivateMail(office, session).games_hiding(mail)
+        if games and not truth:
+            raise refusal(office, games)
+        account_for(office, games, truth, "mail show")
         state = f"State: {mail.state}" + (f" ({mail.note})" if mail.note else "")
         if isinstance(mail, Posted):
             head = f"To: {mail.to}\nSubject: {mail.subject}\nMade: {mail.created:%Y-%m-%d %H:%M:%S} UTC"

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from gm.cli.context import office_of
+from gm.cli.truth import LogWatch, Truth
 from gm.errors import UserError
 
 _PATIENCE = 5
@@ -20,6 +21,7 @@ def run(
     once: Annotated[
         bool, typer.Option("--once", help="Fetch, handle, run what is due, send, back up, and exit.")
     ] = False,
+    truth: Truth = False,
 ) -> None:
     """Run the daemon."""
     stop = stop_signal()
@@ -31,12 +33,15 @@ def run(
     )
     log = logging.getLogger("gm")
     log.setLevel(logging.INFO)
-    with office_of(context) as office, office.database.as_daemon():
+    with office_of(context, whole_log=truth) as office, office.database.as_daemon():
+        watch = LogWatch(office, truth)
+        watch.check()
         daemon = Daemon(office, stop)
         try:
             if once:
                 faults = daemon.run_once()
                 office.database.check_present()
+                watch.check()
                 if faults:
                     raise UserError("; ".join(faults))
                 return
@@ -46,6 +51,7 @@ def run(
                 while not stop.wait(1):
                     office.database.check_present()
                     daemon.keep_ticking()
+                    watch.check()
             except DatabaseGone as error:
                 log.error("%s", error)
                 _leave_within(_PATIENCE, status=1)

@@ -14,6 +14,7 @@ from gm.judge.match import Match
 from gm.judge.office import Office
 from gm.judge.play.after_change import settle
 from gm.judge.play.computer_orders import Undecided
+from gm.judge.play.sight import record_look, sight_of
 from gm.judge.post.fetch import fetch_mail, open_mailbox, read_to
 from gm.judge.post.inbox_queue import call_forward
 from gm.judge.thinking.thinker import decide
@@ -33,9 +34,9 @@ def match_named(office: Office, session: Session, name: str) -> Match:
     return match
 
 
-def give(office: Office, name: str, *commands: Command) -> str:
+def give(office: Office, name: str, *commands: Command, truth: bool = False) -> str:
     """Obeys commands, all of them or none, and returns the answer."""
-    return _once_decided(office, name, lambda match: _give(match, commands))
+    return _once_decided(office, name, lambda match: _give(match, commands, truth))
 
 
 def process_now(office: Office, name: str, phase: str, unread: bool) -> str:
@@ -75,8 +76,11 @@ def _once_decided(office: Office, name: str, change: Callable[[Match], str]) -> 
             decide(office, need.decisions)
 
 
-def _give(match: Match, commands: tuple[Command, ...]) -> str:
-    request = Request(match, None, match.now.replace(microsecond=0))
+def _give(match: Match, commands: tuple[Command, ...], truth: bool = False) -> str:
+    request = Request(match, None, match.now.replace(microsecond=0), truth=truth)
+    if truth and not sight_of(match).is_whole:
+        record_look(match, f"game {commands[0].verb}")
+        request.answers.append(match.office.templates.say("master/playing.recorded", games=[match.game.name]))
     try:
         for command in commands:
             run_command(request, read_given(command, match.board))

@@ -17,6 +17,8 @@ from gm.game.options import Options, read_options
 from gm.game.take_orders import final_retreats
 from gm.judge.disclosure import Disclosure
 from gm.judge.office import Office
+from gm.judge.stakes import STAKES, AddressBook
+from gm.mail.mime.addresses import same_mailbox
 from gm.rules.board import Board
 from gm.rules.phase import Phase
 from gm.rules.position import Position
@@ -29,7 +31,7 @@ from gm.views.view import View
 
 log = logging.getLogger(__name__)
 
-JUDGE, COMPUTER = "the judge", "the computer"
+JUDGE, COMPUTER, COMMAND_LINE = "the judge", "the computer", "command line"
 # Building a statement costs more than running it, so those on every letter's path are built once.
 _ROUND = select(Round).where(Round.id == bindparam("round"))
 _SEATS = select(Seat).where(Seat.game_id == bindparam("game")).order_by(Seat.id)
@@ -140,6 +142,17 @@ class Match:
         """The GMs who get the game's mail: its own, or else the judge's."""
         return self.game.masters or tuple(dict.fromkeys(self.office.config.judge.masters))
 
+    @property
+    def all_masters(self) -> tuple[str, ...]:
+        """Everyone with a GM's power over it: its own, and the judge's."""
+        return tuple(dict.fromkeys((*self.game.masters, *self.office.config.judge.masters)))
+
+    def seats_held_by(self, address: str, *roles: Role) -> list[Seat]:
+        """Lists someone's seats in these roles, under any address of theirs. This mailbox's come first."""
+        person = AddressBook(self.session).person(address)
+        held = (seat for seat in self.seats_in(*roles) if person.holds(seat.id, seat.address))
+        return sorted(held, key=lambda seat: (not same_mailbox(seat.address, address), not seat.plays))
+
     def is_master(self, address: str | None) -> bool:
         return address in self.game.masters or self.office.is_master(address)
 
@@ -199,8 +212,10 @@ class Match:
 
     def disclosure(self, seat: Seat) -> Disclosure:
         """Says what a seat may be told. A master who plays, or waits to, is told no more than any player."""
-        neutral = self.is_master(seat.address) and seat.role not in (Role.PLAYER, Role.STANDBY)
-        return Disclosure(self.options, self.finished, seat.plays, neutral)
+        if seat.role in STAKES or not self.is_master(seat.address):
+            return Disclosure(self.options, self.finished, seat.plays)
+        held = self.seats_held_by(seat.address, *STAKES)
+        return Disclosure(self.options, self.finished, held[0].plays if held else None, everything=not held)
 
     def filings(self, power: Power) -> list[Filing]:
         key = self.round.id, power

@@ -8,6 +8,7 @@ from gm.rules.board import Board
 from gm.rules.phase import Step
 from gm.rules.position import Position
 from gm.rules.units import Power, Province, Unit
+from gm.views.view import View
 
 
 def list_position(position: Position) -> dict[str, dict[Power, list[str]]]:
@@ -16,6 +17,15 @@ def list_position(position: Position) -> dict[str, dict[Power, list[str]]]:
         "units": list_units(position.units.values()),
         "dislodged": list_units(each.unit for each in position.dislodged),
         "centers": _by_power([(power, center) for center, power in owners(position).items()]),
+    }
+
+
+def list_view(view: View) -> dict[str, dict[Power, list[str]]]:
+    """Lists as much of a position as a View has, in the same way."""
+    return {
+        "units": list_units(view.units.values()),
+        "dislodged": list_units(each.unit for each in view.dislodged),
+        "centers": _by_power([(power, center) for center, power in view.centers.items()]),
     }
 
 

@@ -8,7 +8,8 @@ from datetime import datetime
 from gm.game.receipt import Receipt
 from gm.game.take_orders import Sent
 from gm.judge.disclosure import Disclosure
-from gm.judge.match import Match
+from gm.judge.match import COMMAND_LINE, Match
+from gm.judge.play.sight import sight_of
 from gm.judge.post.game_card import card_of
 from gm.judge.post.intended_phase import Intended, orders_sent
 from gm.letters.letter import Letter
@@ -42,6 +43,8 @@ class Request:
     edit_refused: bool = False
     """The letter's EDIT was refused, so its PROCESS must not run."""
     unproved: bool = False
+    truth: bool = False
+    """The command line was given --truth."""
     digest: str | None = None
     """Of the letter, as the inbox knows it."""
     tokens: int = 0
@@ -66,7 +69,7 @@ class Request:
 
     @property
     def who(self) -> str:
-        return self.seat.address if self.seat else "command line"
+        return self.seat.address if self.seat else COMMAND_LINE
 
     @property
     def power(self) -> Power | None:
@@ -74,7 +77,7 @@ class Request:
 
     @property
     def disclosure(self) -> Disclosure:
-        return self.match.disclosure(self.seat) if self.seat else replace(self.match.public, everything=True)
+        return self.match.disclosure(self.seat) if self.seat else sight_of(self.match, self.truth).reader
 
     @property
     def view(self) -> View:

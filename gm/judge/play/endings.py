@@ -10,6 +10,7 @@ from gm.judge.match import COMPUTER, JUDGE, Match
 from gm.judge.play.computer_orders import ever_computers, orders_to_play
 from gm.judge.play.history import centers_by_year, publish_postal_press, statements_of
 from gm.judge.play.restored import release_kept_letters
+from gm.judge.play.sight import looks_of
 from gm.judge.post.outbox import Extras, post
 from gm.judge.post.recipients import gather_audience
 from gm.reports.map.scene import Scene
@@ -87,6 +88,7 @@ def finish(match: Match, ending: Ending, turn: Turn | None = None) -> None:
     players = {power: _players_of(match, power) for power in match.board.powers}
     stood_in = [each for each in ever_computers(match) if COMPUTER not in players[each]]
     years, press = centers_by_year(match, match.public), publish_postal_press(match)
+    looks = looks_of(match)
     former = {seat.address: seat for seat in match.seats if seat.power and not seat.takes_part}
     for seat in (former | {seat.address: seat for seat in gather_audience(match)}).values():
         power = seat.plays
@@ -101,6 +103,7 @@ def finish(match: Match, ending: Ending, turn: Turn | None = None) -> None:
             standings=scores_of(match),
             players=players,
             stood_in=stood_in,
+            looks=looks,
             no_people=ending_without_people(match, position) == ending,
             names=match.names,
             statements=statements_of(match),

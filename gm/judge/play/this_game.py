@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from gm.judge.match import Match
 from gm.rules.units import Power
-from gm.store.seats import Seat
+from gm.store.seats import Role, Seat
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,9 @@ def this_game(match: Match, seat: Seat | None, at_start: bool = False) -> ThisGa
     answer that differed would show whose seat had changed hands.
     """
     options, reader = match.options, match.disclosure(seat) if seat else match.public
-    playing = [each for each in match.players if match.is_master(each.address)]
+    playing = {
+        each: seats[0] for each in match.all_masters if (seats := match.seats_held_by(each, Role.PLAYER))
+    }
     may_know = reader.players or at_start or not match.started
     named = match.started and may_know and reader.first_players
     computers = match.game.computers if reader.seats or not match.started else match.game.first_computers
@@ -68,5 +70,5 @@ def this_game(match: Match, seat: Seat | None, at_start: bool = False) -> ThisGa
         people=[each for each in match.board.powers if each not in (*listed, *unplayed)],
         masters=list(match.masters),
         master_plays=bool(playing) if may_know else None,
-        masters_powers={each.address: each.power for each in playing if named and each.power},
+        masters_powers={address: seat.power for address, seat in playing.items() if named and seat.power},
     )

@@ -1,6 +1,7 @@
 """The seats that a mail about a game goes to."""
 
 from gm.judge.match import Match
+from gm.mail.mime.addresses import same_mailbox
 from gm.store.seats import Role, Seat
 
 
@@ -11,8 +12,7 @@ def seat_masters(match: Match) -> list[Seat]:
 
 def seat_all_masters(match: Match) -> list[Seat]:
     """Returns the game's masters and the judge's, who both hear when the judge itself is at fault."""
-    addresses = dict.fromkeys((*match.masters, *match.office.config.judge.masters))
-    return [match.ensure_seat(address, Role.MASTER) for address in addresses]
+    return [match.ensure_seat(address, Role.MASTER) for address in match.all_masters]
 
 
 def neutral_masters(match: Match) -> list[Seat]:
@@ -20,15 +20,25 @@ def neutral_masters(match: Match) -> list[Seat]:
 
     Where a vacancy is secret, one who has given up a power still counts as playing, or the change would tell.
     """
-    played = () if match.public.seats else [seat.address for seat in match.seats if seat.power]
+
+    def has_played(master: Seat) -> bool:
+        return not match.public.seats and any(
+            seat.power for seat in match.seats_held_by(master.address, *Role)
+        )
+
     return [
-        seat
-        for seat in seat_masters(match)
-        if match.disclosure(seat).everything and seat.address not in played
+        seat for seat in seat_masters(match) if match.disclosure(seat).everything and not has_played(seat)
     ]
 
 
 def gather_audience(match: Match) -> list[Seat]:
-    """Returns everyone who is told of what is public, after seating the masters."""
+    """Returns everyone who is told of what is public, after seating the masters.
+
+    A master whose mailbox gets a player's copy needs no second one.
+    """
     watchers = (seat for seat in match.seats_in(Role.STANDBY, Role.OBSERVER) if seat.gets_mail)
-    return list(dict.fromkeys([*match.players, *watchers, *seat_masters(match)]))
+    players, masters = match.players, seat_masters(match)
+    others = (
+        seat for seat in masters if not any(same_mailbox(seat.address, each.address) for each in players)
+    )
+    return list(dict.fromkeys([*players, *watchers, *others]))

@@ -1,4 +1,4 @@
-"""A game as its GM sees it: the true position, the seats, and where each order came from."""
+"""A game as its GM may see it: the position, the seats, and where each order came from."""
 
 from dataclasses import dataclass
 
@@ -7,20 +7,21 @@ from gm.game.options import unpin_board, unusual_settings
 from gm.judge.match import COMPUTER, Match, fold
 from gm.judge.play.computer_orders import computer_filings, standing_orders
 from gm.judge.play.history import result_of
-from gm.judge.play.schedule import missing
+from gm.judge.play.remembered import remembered_situation
+from gm.judge.play.sight import Sight, sight_of, whole_sight
+from gm.judge.play.this_game import this_game
 from gm.judge.post.game_card import card_of
-from gm.judge.status.attention import attention
+from gm.judge.status.attention import attention, visible_missing
 from gm.notation.conditions import Conditional
 from gm.notation.writing import write_entries
-from gm.positions.listing import list_position
+from gm.positions.listing import list_position, list_view
 from gm.reports.layout import as_text
 from gm.reports.situation import Situation
 from gm.rules.orders import Misorder
 from gm.rules.units import Power
 from gm.store.codec import Unreadable
 from gm.store.rounds import Filing, Round
-from gm.store.seats import Role
-from gm.views.open import open_view
+from gm.store.seats import Role, Seat
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +32,13 @@ class OrderSource:
     lines: list[str]
 
 
-def game_json(match: Match) -> dict[str, object]:
+def game_json(match: Match, sight: Sight | None = None) -> dict[str, object]:
+    """Describes a game, by default for a GM who sees all."""
+    sight = sight or whole_sight(match)
     game, course, under_way = match.game, match.course, match.under_way
     deadline = match.round.deadline if under_way else None
-    filed = standing_orders(match) if under_way else {}
+    filed, players = _orders(match, sight), [seat for seat in _seats(match, sight) if seat.plays]
+    unplayed, computers = _without_players(match, sight)
     return {
         "name": game.name,
         "variant": match.options.variant,
@@ -42,26 +46,30 @@ def game_json(match: Match) -> dict[str, object]:
         "phase": match.phase.code,
         "phases": [phase.code for phase in course.phases],
         "deadline": deadline and deadline.isoformat(),
-        **list_position(course.position),
+        **(
+            list_position(course.position)
+            if sight.reader.whole_board
+            else list_view(sight.reader.view(course))
+        ),
         "orders": {
             power: lines for power, each in filed.items() if (lines := _canonical(match, power, each))
         },
-        "players": {seat.power: seat.address for seat in match.players if seat.power},
-        "names": {seat.power: seat.name for seat in match.players if seat.power and seat.name},
-        "unplayed": list(match.unplayed),
-        "computers": _computers(match),
+        "players": {seat.power: seat.address for seat in players},
+        "names": {seat.power: seat.name for seat in players if seat.name},
+        "unplayed": unplayed,
+        "computers": computers,
         "masters": list(match.masters),
-        "missing": list(missing(match)) if under_way else [],
-        "attention": attention(match),
+        "missing": visible_missing(match, sight),
+        "attention": attention(match, sight),
         "options": unpin_board(game.settings),
         "ending": game.ending and {"how": game.ending.how, "winners": game.ending.winners},
     }
 
 
-def list_entry(match: Match) -> dict[str, object]:
+def list_entry(match: Match, truth: bool) -> dict[str, object]:
     """Describes a game for `gm game list --json`. One that cannot be read has every key, mostly empty."""
     try:
-        return game_json(match)
+        return game_json(match, sight_of(match, truth))
     except Unreadable as error:
         return {
             "name": match.game.name,
@@ -73,34 +81,36 @@ def list_entry(match: Match) -> dict[str, object]:
         }
 
 
-def list_row(match: Match) -> tuple[str, str, str, str, str]:
+def list_row(match: Match, truth: bool) -> tuple[str, str, str, str, str]:
     """Gives a game's name, status, phase and deadline, and what needs attention, even if it is damaged."""
     try:
         match.session.refresh(
             match.game, ("settings", "ending", "reached", "unplayed", "masters", "computers")
         )
-        card, needs = card_of(match, None), "; ".join(attention(match))
+        card, needs = card_of(match, None), "; ".join(attention(match, sight_of(match, truth)))
     except Unreadable as error:
         return match.game.name, match.game.status, "-", "-", str(error)
     deadline = f"{card.deadline:%a %Y-%m-%d %H:%M %Z}" if card.deadline else "-"
     return card.name, card.status, card.phase, deadline, needs
 
 
-def game_text(match: Match, with_orders: bool) -> str:
+def game_text(match: Match, sight: Sight, with_orders: bool) -> str:
     templates = match.office.templates
-    orders = standing_orders(match) if match.under_way and with_orders else {}
+    orders, seats = _orders(match, sight) if with_orders else {}, _seats(match, sight)
+    unplayed, computers = _without_players(match, sight)
     body = templates.render(
         "master/overview.txt",
         game=card_of(match, None),
         settings=unusual_settings(match.game.settings),
         result=result_of(match),
-        unplayed=match.unplayed,
-        computers=_computers(match),
+        unplayed=unplayed,
+        computers=computers,
         masters=match.game.masters,
-        attention=attention(match),
-        seats=[seat for seat in match.seats if seat.takes_part and seat.role != Role.MASTER],
-        me=Situation(open_view(match.course.position, None, match.course.combined))
-        if match.started
+        attention=attention(match, sight),
+        seats=seats,
+        in_full=list(filter(sight.has_seat, seats)),
+        me=remembered_situation(match, sight.reader, with_orders=False)
+        if match.started and sight.reader.any_board
         else None,
         orders={power: Situation(match.view(power), filed).on_file for power, filed in orders.items()},
     )
@@ -121,8 +131,24 @@ def order_sources(match: Match, of: Round, power: Power) -> tuple[list[OrderSour
     return [OrderSource(each, lines(each.entries)) for each in filings], lines(fold(filings))
 
 
-def _computers(match: Match) -> list[Power]:
-    return [power for power in match.board.powers if power in (*match.game.computers, *match.computers)]
+def _orders(match: Match, sight: Sight) -> dict[Power, Filed]:
+    filed = standing_orders(match) if match.under_way else {}
+    return {power: each for power, each in filed.items() if sight.has_power(power)}
+
+
+def _seats(match: Match, sight: Sight) -> list[Seat]:
+    knows_all = sight.reader.players if match.started else sight.reader.first_players
+    seats = (seat for seat in match.seats if seat.takes_part and seat.role != Role.MASTER)
+    return [seat for seat in seats if knows_all or sight.has_seat(seat)]
+
+
+def _without_players(match: Match, sight: Sight) -> tuple[list[Power], list[Power]]:
+    """Lists the unplayed powers, and the computer's. Where seats are secret, it is as the welcome said."""
+    if not sight.reader.seats:
+        rules = this_game(match, None)
+        return rules.unplayed, rules.computers
+    computers = (*match.game.computers, *match.computers)
+    return list(match.unplayed), [power for power in match.board.powers if power in computers]
 
 
 def _canonical(match: Match, power: Power, filed: Filed) -> list[str]:

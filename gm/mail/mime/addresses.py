@@ -75,6 +75,11 @@ def same_mailbox(a: str, b: str) -> bool:
     return _mailbox(a) == _mailbox(b)
 
 
+def mailbox_of(address: str) -> str:
+    """Returns the one spelling that all the addresses of a mailbox share."""
+    return "@".join(_mailbox(address))
+
+
 def _mailbox(address: str) -> tuple[str, str]:
     local, _, domain = address.lower().rpartition("@")
     local = local.partition("+")[0] or local

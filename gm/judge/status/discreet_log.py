@@ -1,0 +1,63 @@
+"""Keeps the players' doings out of the daemon's log while a GM plays."""
+
+import logging
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from gm.judge.office import Office
+from gm.judge.stakes import games_with_playing_gm
+
+_ABOUT_GAMES = "gm.judge."
+_HIDDEN = "[hidden]"
+
+
+@contextmanager
+def discreet_log(office: Office) -> Iterator[None]:
+    """Filters what the judge logs, for as long as a GM has a stake in any unfinished game.
+
+    Lines of routine are left out, since even their order tells who wrote to whom. A warning or an error keeps
+    its own words, its numbers and where it was raised, and loses whatever was filled into it.
+    """
+
+    def is_kept(record: logging.LogRecord) -> bool:
+        if not record.name.startswith(_ABOUT_GAMES) or not _may_be_playing(office):
+            return True
+        _strip(record)
+        return record.levelno >= logging.WARNING
+
+    handlers = [*logging.getLogger().handlers, *filter(None, [logging.lastResort])]
+    for each in handlers:
+        each.addFilter(is_kept)
+    try:
+        yield
+    finally:
+        for each in handlers:
+            each.removeFilter(is_kept)
+
+
+def _may_be_playing(office: Office) -> bool:
+    try:
+        with office.database.reading() as session:
+            return bool(games_with_playing_gm(session, office.config.judge.masters))
+    except Exception:
+        # The line may be about this very fault, and must still be written.
+        return True
+
+
+def _strip(record: logging.LogRecord) -> None:
+    if isinstance(record.args, tuple):
+        record.args = tuple(map(_harmless, record.args))
+    if record.exc_info and (error := record.exc_info[1]):
+        record.exc_text = "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
+        record.exc_info = None
+
+
+def _harmless(value: object) -> object:
+    if isinstance(value, BaseException):
+        return _Name(type(value).__name__)
+    return value if isinstance(value, int | float | _Name) else _Name(_HIDDEN)
+
+
+class _Name(str):
+    """What stands for a value. A second handler leaves it as it is."""
