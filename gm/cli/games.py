@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from gm.cli.context import office_of, print_table, printable
-from gm.cli.truth import Truth, account_for, looking_at, refusal
+from gm.cli.truth import Truth, account_for, looking_at, secrets_error
 from gm.errors import UserError
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The game.")]
@@ -79,7 +79,7 @@ def orders(
         if whose is None:
             raise UserError(f"{power!r} is not a power; they are {', '.join(match.board.powers)}.")
         if not sight.has_power(whose):
-            raise refusal(match.office, [match])
+            raise secrets_error(match.office, [match])
         every = match.session.scalars(select(Round).where(Round.game_id == match.game.id).order_by(Round.id))
         rounds = [each for each in every if wanted in each.course.phases and each.opening != Opening.IMPORT]
         if not rounds:

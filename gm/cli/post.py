@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gm.cli.context import office_of, print_table, printable
-from gm.cli.truth import Truth, account_for, refusal
+from gm.cli.truth import Truth, account_for, secrets_error
 from gm.errors import UserError
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ def show(
         mail = _find(session, mail_id)
         games = PrivateMail(office, session).games_hiding(mail)
         if games and not truth:
-            raise refusal(office, games)
+            raise secrets_error(office, games)
         account_for(office, games, truth, "mail show")
         state = f"State: {mail.state}" + (f" ({mail.note})" if mail.note else "")
         if isinstance(mail, Posted):

@@ -50,12 +50,12 @@ def account_for(office: "Office", games: Iterable["Match"], truth: bool, command
     names = {each.game.id: each.game.name for each in games}
     if names and truth:
         record_looks(office, names, command)
-    if names:
-        phrase = "master/playing.recorded" if truth else "master/playing.left_out"
-        print(office.templates.say(phrase, games=list(names.values())), file=sys.stderr)
+        print(office.templates.say("master/playing.recorded", games=list(names.values())), file=sys.stderr)
+    elif names:
+        print(office.templates.say("master/playing.left_out", games=list(names.values())), file=sys.stderr)
 
 
-def refusal(office: "Office", games: Iterable["Match"]) -> UserError:
+def secrets_error(office: "Office", games: Iterable["Match"]) -> UserError:
     """Makes the error for a command that has nothing to show but secrets."""
     return UserError(office.templates.say("master/playing.secret", games=[each.game.name for each in games]))
 

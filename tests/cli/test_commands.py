@@ -130,7 +130,7 @@ def test_an_unfinished_blind_game_exports_only_public_matter_unless_the_truth_is
         club.start(variant="blind", at=position({"Turkey": "A con"}))
         club.play(Turkey=f"{moves}\nBROADCAST\nHello <all>\nENDBROADCAST\nPRESS TO Italy\nA private word")
         assert "--truth" in club.gm("game", "export", "test", "--json", status=1)
-        club.gm("game", "export", "test", "--out", tmp_path / "replay.html", *flags)
+        club.gm("game", "export", "test", "--out", tmp_path / "replay.html", "--force", *flags)
         return (tmp_path / "replay.html").read_text(encoding="utf-8")
 
     public, true = export("A Con - Bul"), export("A Con - Bul", "--truth")

@@ -31,7 +31,7 @@ def mail_id(club, who):
 
 @pytest.mark.parametrize(
     ("master", "seat"),
-    [(GM, PLUS), (GM, "GM@Example.org".lower()), ("the.gm@gmail.com", "thegm+x@googlemail.com")],
+    [(GM, PLUS), (GM, GM), ("the.gm@gmail.com", "thegm+x@googlemail.com")],
 )
 def test_under_any_spelling_the_players_are_told_and_the_gm_gets_no_true_board(clubs, master, seat):
     club = seated(clubs(judge={"masters": [master]}), seat, variant="blind", at=FAR)
@@ -53,6 +53,14 @@ def test_a_gm_who_moves_their_seat_to_another_address_still_plays(club):
     assert shown(club)["players"] == {"France": ELSEWHERE}
     club.send("Turkey", "A Con - Bul")
     assert "Bul" not in to(club.pass_deadline(), GM)
+
+
+def test_only_a_gm_who_does_not_play_hears_that_a_rival_answers_by_itself(clubs):
+    club = seated(clubs(judge={"masters": [GM, ELSEWHERE]}))
+    for _ in range(12):
+        club.send("Turkey", "I am out of the office until further notice.")
+    (notice,) = [mail for mail in club.mails() if "answering by itself" in mail.subject]
+    assert notice.to == ELSEWHERE and "--truth" in notice
 
 
 def keep_address(club, own, other):
@@ -179,7 +187,7 @@ def test_a_gm_who_does_not_play_sees_all_and_nothing_is_recorded(game):
     assert shown(game) == shown(game, "--truth") and "Turkey" in shown(game)["orders"]
     assert "secrets" not in game.gm("game", "log", "test") + game.gm("mail", "list")
     game.gm("game", "terminate", "test")
-    assert "A GM played" not in to(game.run(), "Italy")
+    assert "A GM who played" not in to(game.run(), "Italy")
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,11 @@ from itertools import takewhile
 from sqlalchemy import select
 
 from gm.judge.case import Case, Fate
+from gm.judge.play.sight import sight_of
 from gm.judge.post.intended_phase import has_order
 from gm.judge.post.opened_letter import OpenedLetter
-from gm.judge.post.outbox import Extras, post
+from gm.judge.post.outbox import Extras, notify, post
+from gm.judge.post.recipients import neutral_masters
 from gm.letters.answers import Strictness
 from gm.store.post import Rank, Reason, Received, State
 
@@ -72,9 +74,18 @@ def stop_if_robot(case: Case) -> Fate | None:
         case.reply_with("notices/letters.unanswered_stranger", Rank.ANSWER)
     reported = mine.where(Received.reason == Reason.ROBOT, Received.handled > now - _MONTH)
     if session.scalar(reported.limit(1)) is None:
-        case.tell_masters("master/notices.robot", address=sender, number=letter.number)
+        _report(case)
     case.received.seat_id = who.seat.id if who.seat else None
     return Fate(State.IGNORED, "not answered, since its sender seems to be a robot", Reason.ROBOT)
+
+
+def _report(case: Case) -> None:
+    """Tells the judge's masters. If a GM plays, only those who do not hear that a rival seems to be away."""
+    match, address, number = case.who.match, case.letter.message.sender, case.letter.number
+    if match and case.who.seat and not sight_of(match).is_whole:
+        notify(match, neutral_masters(match), "master/notices.rival_robot", address=address, number=number)
+    else:
+        case.tell_masters("master/notices.robot", address=address, number=number)
 
 
 def _is_too_many(letter: OpenedLetter, earlier: list[Received], todays: list[Received]) -> bool:

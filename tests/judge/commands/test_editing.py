@@ -146,7 +146,7 @@ def test_in_the_fog_only_those_who_see_an_edit_hear_of_it(club):
     assert len(answers) == 1 and says(answers.pop(), "would show you the true board")
     club.play(Germany="A Mun - Bur\nA Ruh S A Mun - Bur")
     club.send("France", "A Bur - Bel\nPOSTCARD")
-    club.gm("game", "edit", "test", "move Ven Bel")
+    club.gm("game", "edit", "test", "move Ven Bel", "--truth")
     mails = club.run()
     assert recipients(mails) == ["france", "italy"]
     assert says(to(mails, "France"), '"A Bur retreats to Bel" no longer holds') and "Ital" not in to(

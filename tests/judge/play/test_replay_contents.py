@@ -7,7 +7,7 @@ from tests.club import GM, position
 
 
 def replay(club, *flags):
-    club.gm("game", "export", "test", "--out", club.folder / "replay.html", *flags)
+    club.gm("game", "export", "test", "--out", club.folder / "replay.html", "--force", *flags)
     return (club.folder / "replay.html").read_text(encoding="utf-8")
 
 
