@@ -3,6 +3,7 @@
 import re
 
 from tests.club import JUDGE
+from tests.needs import shared
 
 PAGE = f"<html><style>{'td {color: red} ' * 3000}</style></html>".replace("} ", "}\r\n")
 
@@ -33,3 +34,11 @@ def limit_notice(mail):
         f"In-Reply-To: {mail.message['Message-ID']}\r\nAuto-Submitted: auto-replied\r\n\r\n"
         "You have reached a limit for sending mail. Your message was not sent.\r\n"
     ).encode()
+
+
+def real_notice(name, mail):
+    """One that Postfix wrote, with the header of this mail in place of the one that it returned."""
+    notice = shared(f"corpus/servers/{name}.eml").read_text()
+    start, end = notice.index("Return-Path: <judge@"), notice.rindex("\n--")
+    header = mail.raw.decode().replace("\r\n", "\n").partition("\n\n")[0]
+    return f"{notice[:start]}{header}\n{notice[end:]}".replace("\n", "\r\n").encode()

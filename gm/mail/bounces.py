@@ -25,15 +25,17 @@ _FAILURE_SUBJECT = re.compile(
     r"|delivery (?:status notification|failure|has failed)"
     r"|mail delivery (?:failed|failure)|unzustellbar|non remis|no se puede entregar|onbestelbaar"
 )
-_NO_FAILURE_SUBJECT = re.compile(
-    r"delivery status notification \((?:delay|success|relay)|(?:delivery )?delayed|warning:"
-    r"|delivered:|relayed:|successful mail delivery"
-)
-_NO_FAILURE_WORDS = re.compile(
+_DELAY_SUBJECT = re.compile(r"delivery status notification \(delay|(?:delivery )?delayed|warning:")
+_DELAY_WORDS = re.compile(
     r"warning (?:message )?only|(?:only|just) a warning|not yet been delivered|has been delayed"
-    r"|(?:do not|don't|no) need to re-?send|will (?:retry|keep trying|continue to try)"
-    r"|(?<!not )(?:was|been) (?:successfully (?:delivered|relayed)|delivered successfully)",
+    r"|(?:do not|don't|no) need to re-?send|will (?:retry|keep trying|continue to try)",
     re.IGNORECASE,
+)
+_SUCCESS_SUBJECT = re.compile(
+    r"delivery status notification \((?:success|relay)|delivered:|relayed:|successful mail delivery"
+)
+_SUCCESS_WORDS = re.compile(
+    r"(?<!not )(?:was|been) (?:successfully (?:delivered|relayed)|delivered successfully)", re.IGNORECASE
 )
 _RETURNED_MAIL_STARTS = re.compile(
     r"^[ \t]*+(?:>|(?:received|return-path|dkim-signature|message-id|mime-version|from|subject):)"
@@ -69,6 +71,8 @@ class Bounce:
     """The status code and the server's words, as one line of at most 200 characters."""
     subject: str
     """Of the returned mail, or empty."""
+    delayed: bool = False
+    """The mail has not arrived, and the server is still trying."""
 
 
 def read_bounce(message: Part, sender: str | None, subject: str) -> Bounce | None:
@@ -82,7 +86,9 @@ def read_bounce(message: Part, sender: str | None, subject: str) -> Bounce | Non
         words = words.replace(returned_subject, "")
     if recipients := _recipient_reports(message):
         failures = [each for each in recipients if _has_failed(each)]
-        recipients, failed = failures or recipients, bool(failures)
+        delays = [each for each in recipients if _is_delayed(each)]
+        recipients, failed = failures or delays or recipients, bool(failures)
+        delayed = bool(delays) and not failed
         named = (each.get("original-recipient") + " " + each.get("final-recipient") for each in recipients)
         addresses = find_addresses(" ".join(named))
         status, diagnostic = recipients[0].keyword("status"), recipients[0].get("diagnostic-code")
@@ -90,7 +96,8 @@ def read_bounce(message: Part, sender: str | None, subject: str) -> Bounce | Non
         reason = diagnostic if status in diagnostic else f"{status} {diagnostic}"
         from_afar = bool(recipients[0].get("remote-mta"))
     else:
-        failed = not (_NO_FAILURE_SUBJECT.match(subject.lower()) or _NO_FAILURE_WORDS.search(words))
+        delayed = bool(_DELAY_SUBJECT.match(subject.lower()) or _DELAY_WORDS.search(words))
+        failed = not (delayed or _SUCCESS_SUBJECT.match(subject.lower()) or _SUCCESS_WORDS.search(words))
         addresses = find_addresses(message.headers.get("x-failed-recipients") or words)
         reason, from_afar = _reason_in(words), False
     about_account = blames_our_account(reason, notice=words, from_afar=from_afar)
@@ -103,6 +110,7 @@ def read_bounce(message: Part, sender: str | None, subject: str) -> Bounce | Non
         about_account=about_account,
         reason=printable_line(reason)[:200].rstrip(),
         subject=returned_subject,
+        delayed=delayed,
     )
 
 
@@ -171,6 +179,12 @@ def _has_failed(recipient: Headers) -> bool:
     if action := recipient.keyword("action"):
         return not action.startswith(("delay", "deliver", "relay", "expand"))
     return recipient.get("status").startswith("5")
+
+
+def _is_delayed(recipient: Headers) -> bool:
+    if action := recipient.keyword("action"):
+        return action.startswith("delay")
+    return recipient.get("status").startswith("4")
 
 
 def _reason_in(words: str) -> str:

@@ -55,6 +55,7 @@ def test_a_delay_or_a_success_is_not_a_failure(action, status):
     letter = report("noted", action, status)
 
     assert (letter.automatic, letter.bounce.failed, letter.bounce.reason) == (True, False, f"{status} noted")
+    assert letter.bounce.delayed == (action == "delayed")
 
 
 @pytest.mark.parametrize(
@@ -112,7 +113,7 @@ def test_press_in_a_quoted_mail_decides_nothing(divider):
 def test_a_warning_without_a_status_part_is_not_a_failure():
     letter = read_message(plain(f"Your mail has not yet been delivered.\n\n{OURS}", **DAEMON))
 
-    assert not letter.bounce.failed
+    assert letter.bounce.delayed and not letter.bounce.failed
 
 
 def test_the_reason_is_one_short_line():

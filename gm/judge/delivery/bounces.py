@@ -1,8 +1,9 @@
-"""Finds the mail that a bounce returns."""
+"""Finds the mail that a bounce returns, or that a server warns is stuck."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from gm.judge.delivery.failures import follow_up, note_failure
@@ -17,21 +18,31 @@ def note_bounce(office: Office, session: Session, bounce: Bounce, arrived: datet
     """Marks the mail that a bounce returns, and returns it.
 
     Anybody can write a bounce, so only one that holds a mail's own id, or its seat's key, is believed.
+    A warning of delay counts as one, since servers do not say when a delayed mail has arrived.
     """
     mail, now = _returned_mail(session, bounce), office.clock()
-    if mail is None or not bounce.failed:
+    if mail is None or not (bounce.failed or bounce.delayed):
         return mail
+    what = "it bounced" if bounce.failed else "it is delayed, and the server is still trying"
+    reason = f"{what}: {bounce.reason}" if bounce.reason else what
     # The bounce may be quicker than our own note that the mail left.
     if mail.state == State.SENT or (mail.state == State.WAITING and mail.not_before <= now):
-        reason = f"it bounced: {bounce.reason}" if bounce.reason else "it bounced"
         note_failure(mail, now, State.BOUNCED, _blame(bounce, arrived - (mail.sent or now)), reason)
-        follow_up(office, session, mail)
+        follow_up(office, session, mail, is_delayed=bounce.delayed)
+    elif mail.state == State.BOUNCED and bounce.failed:
+        mail.note = reason
     return mail
+
+
+def note_arrival(session: Session, seat_id: int, nonces: Sequence[str]) -> None:
+    """Marks the mails that a seat has answered as sent, whatever a notice said of them."""
+    answered = (Posted.seat_id == seat_id, Posted.nonce.in_(nonces), Posted.state == State.BOUNCED)
+    session.execute(update(Posted).where(*answered).values(state=State.SENT, note=""))
 
 
 def _blame(bounce: Bounce, delay: timedelta) -> Blame:
     # Our own provider says so at once.
-    if bounce.about_account and delay < timedelta(hours=1):
+    if bounce.failed and bounce.about_account and delay < timedelta(hours=1):
         return Blame.ACCOUNT
     return Blame.RECIPIENT if blames_recipient(bounce.reason) else Blame.UNKNOWN
 

@@ -6,7 +6,13 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, bindparam, delete, select
 from sqlalchemy.orm import Session, defer
 
-from gm.judge.delivery.blocked_account import LatestMail, blocked_in_mid_phase, counted_mail, is_round_blocked
+from gm.judge.delivery.blocked_account import (
+    LatestMail,
+    blocked_in_mid_phase,
+    counted_mail,
+    is_round_blocked,
+    is_too_large,
+)
 from gm.judge.delivery.delayed_results import start_clock
 from gm.judge.match import JUDGE, Match
 from gm.judge.office import Office
@@ -21,6 +27,8 @@ log = logging.getLogger(__name__)
 GIVE_UP = timedelta(days=5)
 # How long a mail may be put off by the server before the GM hears of it.
 _PATIENCE = timedelta(minutes=15)
+# A notice of a sending limit may be true, and limits lift within a day. But any reader can write one.
+_AFTER_A_LIMIT = (timedelta(minutes=10), timedelta(hours=4), timedelta(days=1))
 _STATES = select(Posted.state, Posted.attempts).where(Posted.round_id == bindparam("round"))
 _WITHOUT_TEXT = (defer(Posted.body), defer(Posted.draft), defer(Posted.scene))
 _BLOCKED = (
@@ -34,13 +42,16 @@ def note_failure(mail: Posted, now: datetime, fate: State, blame: Blame, reason:
     """Marks a mail as refused for now (WAITING), refused for good (FAILED) or BOUNCED."""
     mail.attempts, mail.failed, mail.blame, mail.note = mail.attempts + 1, now, blame, reason
     mail.state = fate
-    if fate is State.WAITING or blame is Blame.ACCOUNT:
+    if fate is State.WAITING:
         _offer_later(mail, now)
     log.warning("Mail out-%d did not arrive: %s", mail.id, reason)
 
 
-def follow_up(office: Office, session: Session, mail: Posted) -> None:
-    """Decides whether a mail's failure is our account's. If not, it tells the GM whom we cannot reach."""
+def follow_up(office: Office, session: Session, mail: Posted, is_delayed: bool = False) -> None:
+    """Decides whether a mail's failure is our account's. If not, it tells the GM whom we cannot reach.
+
+    `is_delayed` says that the server which took the mail is still trying.
+    """
     now = office.clock()
     match = Match.numbered(office, session, mail.game_id) if mail.game_id else None
     if match and match.under_way and not mail.round_id and not match.round.blocked:
@@ -49,12 +60,15 @@ def follow_up(office: Office, session: Session, mail: Posted) -> None:
         review_round(office, session, mail.round_id)
     blocked = blocked_mail(session)
     is_in_blocked_game = any(each.game_id == mail.game_id for each in blocked)
-    if blocked and mail.state != State.WAITING and (is_in_blocked_game or mail.blame != Blame.RECIPIENT):
-        _offer_later(mail, now)
+    if mail.state != State.WAITING and not is_too_large(mail):
+        if blocked and (is_in_blocked_game or mail.blame != Blame.RECIPIENT):
+            _offer_later(mail, now)
+        elif mail.blame == Blame.ACCOUNT and mail.attempts <= len(_AFTER_A_LIMIT):
+            mail.state, mail.not_before = State.WAITING, now + _AFTER_A_LIMIT[mail.attempts - 1]
     if not blocked and mail.state == State.WAITING and now - mail.created > GIVE_UP and mail.attempts > 10:
         mail.state = State.FAILED
     if match and mail.seat_id and not is_in_blocked_game:
-        _tell_of_seat(match, session.get_one(Seat, mail.seat_id), mail)
+        _tell_of_seat(match, session.get_one(Seat, mail.seat_id), mail, is_delayed)
 
 
 def blocked_mail(session: Session) -> list[Posted]:
@@ -111,7 +125,7 @@ def _hold_clock(match: Match, current: Round, mails: list[Posted]) -> None:
     for mail in session.scalars(lost).all():
         holds_clock = mail in mails and mail.round_id
         may_be_our_fault = mail.blame != Blame.RECIPIENT and mail.seat_id
-        if holds_clock or (may_be_our_fault and mail.kind != "reminder.txt"):
+        if not is_too_large(mail) and (holds_clock or (may_be_our_fault and mail.kind != "reminder.txt")):
             _offer_later(mail, match.now)
     # The first few failures were taken for the players' own.
     unsent = (Posted.state == State.WAITING, Posted.attempts == 0, Posted.game_id == match.game.id)
@@ -131,7 +145,7 @@ def _offer_later(mail: Posted, now: datetime) -> None:
     mail.not_before = now + timedelta(seconds=min(first * 3 ** min(mail.attempts - 1, 9), longest))
 
 
-def _tell_of_seat(match: Match, seat: Seat, mail: Posted) -> None:
+def _tell_of_seat(match: Match, seat: Seat, mail: Posted, is_delayed: bool) -> None:
     """Tells the GM that a seat's mail fails: once in a round, and again if the seat writes in between."""
     if seat.bouncing or not seat.takes_part:
         return
@@ -147,7 +161,7 @@ def _tell_of_seat(match: Match, seat: Seat, mail: Posted) -> None:
         address=seat.address,
         answer=mail.note,
         number=mail.id,
-        retrying=mail.state == State.WAITING,
+        retrying=is_delayed or mail.state == State.WAITING,
     )
 
 

@@ -8,12 +8,14 @@ from gm.judge.commands.everyday import pass_on_requests
 from gm.judge.commands.player import standings
 from gm.judge.commands.player.press.writing import answer_press
 from gm.judge.commands.request import MOST_COMMANDS, Refused, Request
+from gm.judge.delivery.bounces import note_arrival
 from gm.judge.intake.reply import reply
 from gm.judge.match import Match
 from gm.judge.play.after_change import settle
 from gm.judge.play.vacancies import give_back, vacancies
 from gm.judge.post.intended_phase import has_order, intended_by
 from gm.judge.post.opened_letter import OpenedLetter
+from gm.judge.post.reply_tags import nonces_in
 from gm.judge.questions.table import IN_A_RECEIPT
 from gm.judge.senders.identify import signed_on
 from gm.judge.senders.passwords import is_password
@@ -59,6 +61,8 @@ def obey(
     if kept_address:
         request.say("answers/account.address_kept", address=kept_address)
     content, request.intended = letter.content, intended_by(match, seat.plays, letter)
+    if seat.bouncing:
+        note_arrival(match.session, seat.id, nonces_in(message))
     _note_sign_of_life(request, seat, content)
     if cut:
         request.complain("answers/letters.enter_first")

@@ -36,7 +36,7 @@ def _deadline(match: Match, due: datetime) -> None:
         close_round(match)
     elif late and options.grace and match.round.grace_from is None:
         _begin_grace(match, late, due)
-    elif awaited := awaited_answers(match, due, only_if_asked_late=True):
+    elif awaited := awaited_answers(match, due, at_deadline=True):
         _wait_for_answers(match, awaited)
     elif match.phase.stage is Stage.MOVEMENT and game.silences >= max(options.misses, 2):
         game.pause(match.now, "nobody has written")
@@ -78,7 +78,7 @@ def _wait_for_answers(match: Match, awaited: dict[Power, datetime]) -> None:
 
 
 def _run_early(match: Match, due: datetime) -> None:
-    if awaited := awaited_answers(match, due, only_if_asked_late=False):
+    if awaited := awaited_answers(match, due, at_deadline=False):
         match.round.plan_early_run(max(awaited.values()))
     else:
         close_round(match)

@@ -17,7 +17,8 @@ def ask(match: Match, seat: Seat, received: Received, letter: OpenedLetter) -> F
     rivals = _rivals(match, seat, letter) if seat.plays and match.under_way else []
     if not rivals or (letter.content.only_asks and not reading_of(match, seat.plays, letter).has_attempt):
         return None
-    text = letter.content.shown
+    # Before its game was known, its orders may have been taken for mere talk.
+    text, received.idle_text = letter.content.shown, None
     post(
         match,
         seat,

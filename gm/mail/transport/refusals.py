@@ -37,6 +37,11 @@ _FULL = re.compile(
 _NOT_FULL = re.compile(
     r"\b[45]\.(?![02]\.0)\d\.\d|size|too (large|big|many)|system storage|limit", re.IGNORECASE
 )
+_TOO_LARGE = re.compile(
+    r"(?<![\w.])[45]\.(3\.4|2\.3|2\.270)(?!\.?\d)|\b(message|e?-?mail) (\w+ ){0,2}too (big|large)"
+    r"|\b(message|e?-?mail) size\b|\bsize of (the|your) message|\bsize limit|\bmaximum (\w+ ){0,2}size",
+    re.IGNORECASE,
+)
 _OF_THE_SENDER = re.compile(r"\b(sender|sending|outgoing|outbound)\b", re.IGNORECASE)
 
 
@@ -45,6 +50,8 @@ def blames_our_account(answer: str, notice: str = "", from_afar: bool = False) -
 
     `from_afar` means that the notice names another server as the one that answered.
     """
+    if is_about_size(answer):
+        return False
     if _ACCOUNT.search(" ".join(f"{answer} {notice}".split())):
         return True
     # Gmail has one heading for mail that it stopped itself, and for mail that the recipient's server did.
@@ -57,6 +64,11 @@ def blames_recipient(words: str) -> bool:
     return bool(_RECIPIENT.search(words) or _FULL.search(words)) and not _OF_THE_SENDER.search(words)
 
 
+def is_about_size(words: str) -> bool:
+    """Whether a server's words say that the message is too large."""
+    return bool(_TOO_LARGE.search(words)) and not _FULL.search(words)
+
+
 def refusal_error(server: str, to: str, code: int, reply: bytes) -> MailError:
     """Returns the error for a reply to RCPT or DATA: Rejected, unless no mail at all can be sent."""
     text = printable_line(reply)
@@ -64,7 +76,8 @@ def refusal_error(server: str, to: str, code: int, reply: bytes) -> MailError:
     words = re.sub(re.escape(to), "", text, flags=re.IGNORECASE)
     if code in _SESSION_CODES or not 400 <= code < 600 or blames_our_account(words):
         return MailError(f"{server} takes no mail from us now: {code} {text}")
-    permanent = code >= 500 and bool(_RECIPIENT.match(words) or not _PERHAPS_ACCOUNT.search(words))
+    is_certain = _RECIPIENT.match(words) or is_about_size(words) or not _PERHAPS_ACCOUNT.search(words)
+    permanent = code >= 500 and bool(is_certain)
     says_full = bool(_FULL.search(words)) or (code in (452, 552) and not _NOT_FULL.search(words))
     full = says_full and not _OF_THE_SENDER.search(words)
     return Rejected(f"{server} refused the letter to {to}: {code} {text}", permanent, full)

@@ -140,11 +140,11 @@ def test_one_player_who_cannot_be_reached_has_no_miss_and_the_gm_hears_before_th
     assert not any("You sent no orders" in mail for mail in game.mails("Italy"))
 
 
-def test_a_passing_refusal_or_a_warning_of_delay_excuses_nobody(game):
+def test_a_passing_refusal_excuses_nobody(game):
     refuse(game, "451 greylisted", ["Italy"])
     game.play()
     game.server.refuse.clear()
-    game.deliver(report(to(game.wait(seconds=5), "Italy"), "451 4.4.1 later", action="delayed"))
+    assert recipients(game.wait(seconds=5)) == ["italy"]
     all_write(game, but=["Italy"])
     assert game.gm("status") == "ok\n"
     game.pass_deadline()

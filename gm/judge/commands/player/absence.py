@@ -1,14 +1,17 @@
 """Days that later deadlines keep clear of. They are counted in the game's time zone."""
 
+from collections.abc import Iterable
 from datetime import datetime, time, timedelta
 
 from gm.game.deadlines import Absence
 from gm.judge.commands.request import Request
+from gm.judge.match import Match
 from gm.judge.post.game_card import zone_of
 from gm.judge.post.outbox import notify
 from gm.judge.post.recipients import seat_masters
 from gm.letters.dates import UnclearDate, read_days
 from gm.letters.verbs import Command
+from gm.mail.mime.addresses import same_mailbox
 from gm.store.seats import Seat
 
 
@@ -31,9 +34,8 @@ def book(request: Request, command: Command) -> None:
     joined = Absence(
         min(each.first for each in (new, *overlapping)), max(each.last for each in (new, *overlapping))
     )
-    cap = match.options.absence
-    if sum((each.length for each in others), joined.length) > cap:
-        used = sum((each.length for each in seat.absences), timedelta())
+    cap, used = match.options.absence, _days_used(match, seat)
+    if used + joined.length - _total(overlapping) > cap:
         raise request.refusal("answers/dates.too_long", cap=cap.days, left=max((cap - used).days, 0))
     is_news = joined not in seat.absences
     seat.absences = (*others, joined)
@@ -48,21 +50,26 @@ def book(request: Request, command: Command) -> None:
 def cancel(request: Request, _: Command) -> None:
     """Cancels the absences to come.
 
-    Days that have passed, or that the deadline stepped over, stay counted.
+    Days before the present deadline's stay counted: they have passed, or it may have stepped over them.
     """
     seat = request.own_seat()
     match = request.match
-    today, due = (
-        each.astimezone(zone_of(match, None)).date()
-        for each in (request.arrived, match.round.deadline or request.arrived)
-    )
-    kept = (
-        each if each.last < due else Absence(each.first, today - timedelta(days=1)) for each in seat.absences
-    )
+    due = max(match.round.deadline or match.now, match.now).astimezone(zone_of(match, None)).date()
+    kept = (Absence(each.first, min(each.last, due - timedelta(days=1))) for each in seat.absences)
     before, seat.absences = seat.absences, tuple(each for each in kept if each.first <= each.last)
     request.say("answers/dates.cancelled")
     if gone := [_days_of(each) for each in before if each not in seat.absences]:
         notify(match, _masters_to_tell(request), "master/absences.cancelled", power=seat.power, absences=gone)
+
+
+def _days_used(match: Match, seat: Seat) -> timedelta:
+    """Adds up a player's absences, with those of any seat that they have had in the game before."""
+    own = (each for each in match.seats if same_mailbox(each.address, seat.address))
+    return _total(absence for each in own for absence in each.absences)
+
+
+def _total(absences: Iterable[Absence]) -> timedelta:
+    return sum((each.length for each in absences), timedelta())
 
 
 def _masters_to_tell(request: Request) -> list[Seat]:
