@@ -42,6 +42,14 @@ _FILINGS = (
 )
 
 
+class _PlayingMaster(Disclosure):
+    """What a master with a stake may be told, even at an address that plays no power."""
+
+    @property
+    def masters_notices(self) -> bool:
+        return self.players
+
+
 class Match:
     """A game's rows, with what is read from them most often."""
 
@@ -212,10 +220,11 @@ class Match:
 
     def disclosure(self, seat: Seat) -> Disclosure:
         """Says what a seat may be told. A master who plays, or waits to, is told no more than any player."""
-        if seat.role in STAKES or not self.is_master(seat.address):
+        if not self.is_master(seat.address):
             return Disclosure(self.options, self.finished, seat.plays)
-        held = self.seats_held_by(seat.address, *STAKES)
-        return Disclosure(self.options, self.finished, held[0].plays if held else None, everything=not held)
+        if seat.role in STAKES or self.seats_held_by(seat.address, *STAKES):
+            return _PlayingMaster(self.options, self.finished, seat.plays)
+        return Disclosure(self.options, self.finished, everything=True)
 
     def filings(self, power: Power) -> list[Filing]:
         key = self.round.id, power

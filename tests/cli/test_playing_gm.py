@@ -43,7 +43,12 @@ def test_under_any_spelling_the_players_are_told_and_the_gm_gets_no_true_board(c
     theirs = "".join(mail.text for mail in club.mails(master) + club.mails(seat))
     assert "You play in this game" in theirs
     assert [each for each in ("Bul", "private word", "resigned") if each in theirs] == []
-    assert sum("results" in mail.subject for mail in club.mails() if mail.to in (master, seat)) == 1
+
+
+def test_the_gms_own_copy_asks_for_no_orders_and_takes_commands(club):
+    seated(club, variant="blind")
+    results = club.play()
+    assert "What to send" in results["Gm+France"] and "What to send" not in results["Gm"]
 
 
 def test_a_gm_who_moves_their_seat_to_another_address_still_plays(club):

@@ -1,7 +1,6 @@
 """The seats that a mail about a game goes to."""
 
 from gm.judge.match import Match
-from gm.mail.mime.addresses import same_mailbox
 from gm.store.seats import Role, Seat
 
 
@@ -32,13 +31,6 @@ def neutral_masters(match: Match) -> list[Seat]:
 
 
 def gather_audience(match: Match) -> list[Seat]:
-    """Returns everyone who is told of what is public, after seating the masters.
-
-    A master whose mailbox gets a player's copy needs no second one.
-    """
+    """Returns everyone who is told of what is public, after seating the masters."""
     watchers = (seat for seat in match.seats_in(Role.STANDBY, Role.OBSERVER) if seat.gets_mail)
-    players, masters = match.players, seat_masters(match)
-    others = (
-        seat for seat in masters if not any(same_mailbox(seat.address, each.address) for each in players)
-    )
-    return list(dict.fromkeys([*players, *watchers, *others]))
+    return list(dict.fromkeys([*match.players, *watchers, *seat_masters(match)]))
