@@ -16,6 +16,7 @@ from gm.judge.loop import work
 from gm.judge.office import Office
 from gm.judge.play.computer_orders import Decision
 from gm.judge.post.fetch import fetch_mail, open_mailbox, read_to
+from gm.judge.post.old_letters import strip_letters
 from gm.judge.post.to_the_gm import post_daily_questions
 from gm.judge.status.health import note_fault
 from gm.judge.status.heartbeat import send_heartbeat
@@ -145,6 +146,7 @@ class Daemon:
             if self._awaited:
                 self._wake(self._thinking)
             post_daily_questions(self._office)
+            strip_letters(self._office)
             if self._is_time_to("prune", _PRUNING):
                 prune(self._office)
 

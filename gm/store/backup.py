@@ -29,6 +29,8 @@ def back_up(database: Database, target: Path) -> None:
             if database.file:
                 _copy_sqlite(database.file, name)
                 check_copy(Path(name), database.location)
+                if _shrink(name):
+                    check_copy(Path(name), database.location)
             else:
                 _dump_postgres(database, name)
             database.check_present()
@@ -58,6 +60,16 @@ def _copy_sqlite(file: Path, name: str) -> None:
     with closing(connect_sqlite(file)) as source, closing(sqlite3.connect(name)) as copy:
         source.backup(copy)
         copy.execute("PRAGMA journal_mode=DELETE")
+
+
+def _shrink(name: str) -> bool:
+    """Drops a copy's empty pages if they are many, and returns whether it did."""
+    with closing(sqlite3.connect(name)) as copy:
+        empty, pages = (copy.execute(f"PRAGMA {each}_count").fetchone()[0] for each in ("freelist", "page"))
+        if empty < pages / 4:
+            return False
+        copy.execute("VACUUM")
+    return True
 
 
 def _dump_postgres(database: Database, name: str) -> None:

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from gm.judge.match import Match
 from gm.judge.office import Office
@@ -27,7 +27,10 @@ from gm.store.post import Posted
 
 log = logging.getLogger(__name__)
 
+LARGEST_MAIL = 5_000_000
 _UTF8 = {"charset": "utf-8"}
+# In characters. Each is tried in turn on a text that is too long.
+_CUTS = (400_000, 100_000, 10_000)
 
 
 class Composer:
@@ -35,12 +38,12 @@ class Composer:
         self._office = office
         # A game's mails leave one after another, so what they share is made once.
         self._drawn = lru_cache(maxsize=16)(self._draw)
-        self._history = lru_cache(maxsize=1)(self._history_files)
+        self._history = lru_cache(maxsize=2)(self._history_files)
 
     def compose(self, mail: Posted) -> bytes:
         """Makes the message's bytes, with its map and attachments. Raises Rejected if it cannot."""
         try:
-            return compose(self._outgoing(mail))
+            return next(raw for raw in map(compose, self._versions(mail)) if len(raw) <= LARGEST_MAIL)
         except DATABASE_DOWN:
             raise
         except Exception as error:
@@ -49,7 +52,25 @@ class Composer:
                 f"the mail could not be written ({type(error).__name__})", permanent=True
             ) from error
 
-    def _outgoing(self, mail: Posted) -> Outgoing:
+    def _versions(self, mail: Posted) -> Iterator[Outgoing]:
+        """Yields the whole mail, and then ever smaller ones, which say what they leave out."""
+
+        def without(what: str) -> str:
+            return self._office.templates.render("parts/too_large.txt", what=what)
+
+        body = mail.body
+        if mail.with_history and mail.game_id:
+            files = partial(self._history, mail.game_id, mail.created)
+            yield self._outgoing(mail, body, files(with_press=True))
+            yield self._outgoing(mail, f"{without('press')}\n\n{body}", files(with_press=False))
+            body = f"{without('files')}\n\n{body}"
+        yield self._outgoing(mail, body)
+        for most in (each for each in _CUTS if each < len(body)):
+            # The end begins with a whole line, or somebody's words could pass for the judge's.
+            start, end = body[: most // 2], body[-most // 2 :].partition("\n")[2]
+            yield self._outgoing(mail, f"{start}\n\n{without('text')}\n\n{end}")
+
+    def _outgoing(self, mail: Posted, body: str, history: tuple[Attachment, ...] = ()) -> Outgoing:
         judge, templates = self._office.config.judge, self._office.templates
         title, pictures = self._pictures(mail.scene) if mail.scene else ("", {})
         cids = {name: f"{name}.{mail.nonce}@pbem-gm" for name in pictures}
@@ -61,13 +82,13 @@ class Composer:
             subject=mail.subject,
             message_id=message_id(mail, judge.address),
             date=mail.created,
-            text=as_text(templates, mail.body),
-            html=as_html(templates, mail.subject, mail.body, cids.get("map"), title, cids.get("close-up")),
+            text=as_text(templates, body),
+            html=as_html(templates, mail.subject, body, cids.get("map"), title, cids.get("close-up")),
             reply_to=plus_address(judge.address, mail.tag) if mail.tag and judge.plus_addressing else None,
             in_reply_to=mail.in_reply_to,
             references=references(mail, judge.address),
             is_reply=mail.is_reply,
-            attachments=(*files, *self._attachments(mail)),
+            attachments=(*files, *self._calendar(mail), *history),
         )
 
     def _pictures(self, stored: str) -> tuple[str, dict[str, bytes]]:
@@ -96,7 +117,7 @@ class Composer:
             log.exception("A map could not be drawn, so the mail goes without it")
             return None
 
-    def _attachments(self, mail: Posted) -> Iterator[Attachment]:
+    def _calendar(self, mail: Posted) -> Iterator[Attachment]:
         if mail.deadline and mail.deadline_for:
             address = self._office.config.judge.address
             uid = hashlib.sha256(f"{address} {mail.deadline_for}".encode()).hexdigest()[:32] + "@pbem-gm"
@@ -105,10 +126,8 @@ class Composer:
             sequence = int(mail.created.timestamp() // 60)
             entry = calendar_entry(uid, summary, mail.deadline, mail.created, sequence, organizer=address)
             yield Attachment("deadline.ics", "text/calendar", entry, parameters=_UTF8 | {"method": "PUBLISH"})
-        if mail.with_history and mail.game_id:
-            yield from self._history(mail.game_id, mail.created)
 
-    def _history_files(self, game_id: int, _ended: datetime) -> tuple[Attachment, ...]:
+    def _history_files(self, game_id: int, _ended: datetime, with_press: bool) -> tuple[Attachment, ...]:
         templates = self._office.templates
         with self._office.database.reading() as session:
             match = Match.numbered(self._office, session, game_id)
@@ -119,7 +138,7 @@ class Composer:
             text = as_text(templates, history_body(templates, true), mailed=False).encode()
             files.append(Attachment(f"{replay.name}-history.txt", "text/plain", text, parameters=_UTF8))
         try:
-            page = render_replay(templates, replay).encode()
+            page = render_replay(templates, replay if with_press else replace(replay, press=())).encode()
             files.append(Attachment(f"{replay.name}-replay.html", "text/html", page, parameters=_UTF8))
         except Exception:
             log.exception("The replay of %s could not be made, so the mail goes without it", replay.name)

@@ -37,7 +37,7 @@ def read_content(message: Part, limits: Limits, clues: HeaderClues) -> NewText:
         if file.content_type.startswith("message/") or file.filename.lower().endswith((".eml", ".msg")):
             forwarded = True
             quotations += _attached_mail(file, limits, clues, new) if len(quotations) < 3 else ()
-        elif _is_text_file(file) and not new.forwarded:
+        elif is_text_file(file) and not new.forwarded:
             # A forward brings its files along, so only a letter of the sender's own has them read.
             attached = new_text(file.text, replace(clues, forwarding=False, answered=Answered()), limits)
             texts.append(attached.text)
@@ -86,7 +86,7 @@ def _body(part: Part, limits: Limits, clues: HeaderClues) -> str:
     if part.children:
         texts = dict.fromkeys(_body(child, limits, clues) for child in _own_children(part))
         return "\n".join(texts)
-    if not _is_body(part):
+    if not is_body(part):
         return ""
     data = part.data
     if part.content_type == "text/html" or _HTML_START.match(data):
@@ -103,7 +103,7 @@ def _body(part: Part, limits: Limits, clues: HeaderClues) -> str:
 
 def _own_children(part: Part) -> Iterator[Part]:
     """Returns a part's children, without a winmail.dat that repeats the body beside it."""
-    has_body = any(_is_body(child) and child.body.strip() for child in part.children)
+    has_body = any(is_body(child) and child.body.strip() for child in part.children)
     return (child for child in part.children if not (has_body and child.content_type.endswith("ms-tnef")))
 
 
@@ -124,17 +124,17 @@ def _best_alternative(part: Part, limits: Limits, clues: HeaderClues) -> str:
     return ""
 
 
-def _is_body(part: Part) -> bool:
+def is_body(part: Part) -> bool:
     return part.content_type in ("text/plain", "text/html") and (
         not part.is_attached or bool(_BODY_FRAGMENT.fullmatch(part.filename))
     )
 
 
 def _files(message: Part) -> Iterator[Part]:
-    return (part for part in message.walk() if not part.children and not _is_body(part) and part.body.strip())
+    return (part for part in message.walk() if not part.children and not is_body(part) and part.body.strip())
 
 
-def _is_text_file(part: Part) -> bool:
+def is_text_file(part: Part) -> bool:
     name = part.filename.lower()
     named_so = name.endswith((".txt", ".text")) or (part.content_type == "text/plain" and "." not in name)
     return named_so and not not_text(part.data)

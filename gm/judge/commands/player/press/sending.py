@@ -1,6 +1,7 @@
 """Checks press, stores it, and queues it for its readers."""
 
 from gm.judge.commands.player.press.addressees import computers_among, readers_of, vacant_among
+from gm.judge.commands.player.press.caps import check_length
 from gm.judge.commands.player.to_gm import withhold_press
 from gm.judge.commands.request import Request
 from gm.judge.match import Match
@@ -29,6 +30,7 @@ def send_words(request: Request, route: Route, text: str) -> None:
     match, press = request.match, addressed(request, route)
     original = press_of(match, route.answers) if route.answers else None
     _check_allowed(request, press, text)
+    check_length(request, press, text)
     press.token, press.text = request.token(), without_keys(text)
     request.doubtful_press |= press.text != text
     readers = [] if press.unpublished else _readers(request, press, original)
