@@ -1,5 +1,7 @@
 """Puts all the press that waits for a reader in one mail, when the day's limit or a share of it is near."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -52,11 +54,7 @@ def _is_due(session: Session, seat_id: int, now: datetime) -> bool:
 def gather_press(office: Office, session: Session, seat_id: int) -> None:
     """Replaces a seat's waiting press by one mail that may use the reserve. A single one goes as it is."""
     seat = session.get_one(Seat, seat_id)
-    mails: list[Posted] = []
-    for mail in session.scalars(_WAITING.where(Posted.seat_id == seat_id).order_by(Posted.id)).all():
-        if mails and sum(len(each.body) for each in mails) + len(mail.body) > _MOST_TEXT:
-            break
-        mails.append(mail)
+    mails = _what_fits(session.scalars(_WAITING.where(Posted.seat_id == seat_id).order_by(Posted.id)).all())
     if len(mails) < 2:
         for mail in mails:
             mail.rank, mail.share = Rank.ANSWER, _GATHERED
@@ -70,3 +68,18 @@ def gather_press(office: Office, session: Session, seat_id: int) -> None:
     match = Match.numbered(office, session, seat.game_id)
     extras = Extras(press=GATHERED, rank=Rank.ANSWER)
     post(match, seat, "press/gathered.txt", extras, press=items).share = _GATHERED
+
+
+def _what_fits(waiting: Sequence[Posted]) -> list[Posted]:
+    """Fills one mail evenly from each writer's oldest press, so that nobody's waits behind a flood."""
+    written, turns = Counter[str | None](), {}
+    for mail in waiting:
+        written[mail.share] += len(mail.body)
+        turns[mail] = written[mail.share]
+    chosen, size = set[Posted](), 0
+    for mail in sorted(waiting, key=turns.__getitem__):
+        size += len(mail.body)
+        if chosen and size > _MOST_TEXT:
+            break
+        chosen.add(mail)
+    return [mail for mail in waiting if mail in chosen]

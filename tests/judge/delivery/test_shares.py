@@ -81,6 +81,15 @@ def test_a_whole_table_that_talks_leaves_another_game_its_mail(clubs):
     assert len(club.mails()) < 300
 
 
+def test_gathered_press_does_not_wait_behind_another_writers_flood(clubs):
+    club = two_games(clubs, per_day=120)
+    for _ in range(4):
+        club.send("France", f"PRESS TO Italy\n{'word ' * 200}\nENDPRESS\n" * 30)
+    for number in range(5):
+        club.send("Russia", f"PRESS TO Italy\nNews {number}")
+    assert "| News 4" in to(club.wait(hours=2), "Italy")
+
+
 def test_the_gm_has_no_share_to_spend(clubs):
     club = two_games(clubs, per_day=120)
     for number in range(8):
