@@ -13,15 +13,15 @@ from gm.mail.newtext.choose_parts import is_body, is_text_file
 
 # Wider than a judge's own, so that a letter which those refused keeps its text.
 _LIMITS = Limits(depth=100, parts=2000)
-_REPORTS = ("message/delivery-status", "message/global-delivery-status", "text/rfc822-headers")
+_RETURNED_HEADER = "text/rfc822-headers"
 _PICTURE_IN_PAGE = re.compile(rb"(?<=;base64,)[A-Za-z0-9+/=][A-Za-z0-9+/=\r\n]{200,}+")
 _ENCODING = "content-transfer-encoding"
 # Three zero bytes. An empty file would not be noticed, and words would be read as the writer's.
 _NO_CONTENTS = b"AAAA"
 
 
-def text_only(raw: bytes) -> bytes:
-    """Returns the header, the text and any text files. Other files keep only their own headers.
+def text_only(raw: bytes, is_enclosed: bool = False) -> bytes:
+    """Returns the header, the text, and that of text files and enclosed mail. Other files keep their names.
 
     The result reads as the message did. One that has nothing else is returned as it is.
     """
@@ -30,13 +30,13 @@ def text_only(raw: bytes) -> bytes:
         message = read_parts(headers, body, _LIMITS)
     except PastLimitError:
         return _written(Part(headers, "", b""), "")
-    kept = _without_files(message)
+    kept = _without_files(message, is_enclosed)
     return raw if kept == message else _written(kept, hashlib.sha256(raw).hexdigest()[:24])
 
 
-def _without_files(part: Part) -> Part:
+def _without_files(part: Part, is_enclosed: bool) -> Part:
     if part.children:
-        kept = replace(part, children=tuple(map(_without_files, part.children)))
+        kept = replace(part, children=tuple(_without_files(each, is_enclosed) for each in part.children))
         if part.content_type.startswith("multipart/"):
             return kept
         # A wrapper, such as winmail.dat, may hold more than the parts that were found in it.
@@ -45,10 +45,13 @@ def _without_files(part: Part) -> Part:
         page, pictures = _PICTURE_IN_PAGE.subn(_NO_CONTENTS, part.data)
         is_page = pictures and part.content_type == "text/html"
         return _with_body(part, quopri.encodestring(page), "quoted-printable") if is_page else part
-    if part.content_type in _REPORTS or not part.body.strip() or is_text_file(part):
+    if part.content_type == _RETURNED_HEADER or not part.body.strip() or is_text_file(part):
         return part
-    if part.content_type == "message/rfc822":
-        return _with_body(part, _header(split_message(part.data)[0].fields) + _NO_CONTENTS, "8bit")
+    if not is_enclosed and (
+        part.content_type.startswith("message/") or part.filename.lower().endswith(".eml")
+    ):
+        enclosed = text_only(part.data, is_enclosed=True)
+        return part if enclosed == part.data else _with_body(part, enclosed, "8bit")
     return _with_body(part, _NO_CONTENTS, "base64")
 
 
