@@ -235,3 +235,10 @@ def test_an_export_with_secrets_is_its_owners_alone(game, tmp_path):
     for file in (new, old):
         game.gm("game", "export", "test", "--json", "--truth", "--force", "--out", file)
         assert stat.S_IMODE(file.stat().st_mode) == 0o600
+
+
+def test_status_does_not_tell_a_gm_who_plays_whom_the_post_fails(club):
+    club.server.refuse[address("Turkey")] = "550 5.1.1 gone"
+    seated(club, anonymous=True)
+    printed = club.gm("status", status=1)
+    assert "mails that have not arrived: 1" in printed and "turkey" not in printed

@@ -22,8 +22,8 @@ _T = TypeVar("_T")
 
 
 class _NotReadYet(Exception):
-    def __init__(self, key: Hashable, read: Callable[[], Letter]) -> None:
-        self.key, self.read = key, read
+    def __init__(self, letter: Hashable, read: Callable[[], Letter]) -> None:
+        self.letter, self.read = letter, read
 
 
 def writing_with_letters_read(database: Database, action: Callable[[Session], _T]) -> _T:
@@ -35,7 +35,7 @@ def writing_with_letters_read(database: Database, action: Callable[[Session], _T
                 session.info[_READINGS] = readings
                 return action(session)
         except _NotReadYet as need:
-            readings[need.key] = need.read()
+            readings[need.letter] = need.read()
 
 
 def is_long(text: str) -> bool:

@@ -8,7 +8,9 @@ from sqlalchemy import delete, exists, func, select
 from sqlalchemy.orm import Session
 
 from gm.judge.delivery.failures import blocked_mail
+from gm.judge.match import Match
 from gm.judge.office import Office
+from gm.judge.play.sight import sight_of
 from gm.judge.post.fetch import read_to
 from gm.judge.status.post_trouble import READING, SENDING, undelivered, why_nothing_leaves
 from gm.store.games import Game, select_games
@@ -63,7 +65,10 @@ def _needs_gm(office: Office, session: Session) -> Iterator[str]:
     blocked = {mail.game_id: mail for mail in blocked_mail(session)}
     for game in session.scalars(select_games().where(Game.id.in_(blocked))):
         yield f"the mail account seems to be blocked, so {game.name}'s clock is held: {blocked[game.id].note}"
-    others = {each.to: each for each in failing if each.game_id not in blocked}
+    # A GM who plays may not learn whom the post fails, where the players are secret.
+    games = {each.game_id for each in failing if each.game_id}
+    secret = {each for each in games if not sight_of(Match.numbered(office, session, each)).reader.players}
+    others = {each.to: each for each in failing if each.game_id not in {*blocked, *secret}}
     for mail in list(others.values())[:_MOST_ADDRESSES]:
         yield f"mail to {mail.to} is not arriving (out-{mail.id}): {mail.note}"
     if failing:

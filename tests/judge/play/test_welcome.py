@@ -62,7 +62,7 @@ def test_a_player_who_is_too_late_is_not_then_given_the_others_deadline(game):
 
 def test_one_problem_is_explained_once(game):
     receipt = game.write("France", "Build A Par\nBuild F Bre\nBuild A Mar\nSTAUTS\nSTAUTS")
-    assert receipt.text.count("built only in Winter") == receipt.text.count("STAUTS") == 1
+    assert receipt.text.count("only in Winter") == receipt.text.count("STAUTS") == 1
     assert "| Build A Par\n| Build F Bre\n| Build A Mar\n" in receipt
 
 
