@@ -15,6 +15,7 @@ from gm.judge.housekeeping import CLOCK_SLACK, mend_times, prune
 from gm.judge.loop import work
 from gm.judge.office import Office
 from gm.judge.play.computer_orders import Decision
+from gm.judge.play.newcomers import ask_about_newcomers
 from gm.judge.post.fetch import fetch_mail, open_mailbox, read_to
 from gm.judge.post.old_letters import strip_letters
 from gm.judge.post.to_the_gm import post_daily_questions
@@ -147,6 +148,7 @@ class Daemon:
                 self._wake(self._thinking)
             post_daily_questions(self._office)
             strip_letters(self._office)
+            ask_about_newcomers(self._office)
             if self._is_time_to("prune", _PRUNING):
                 prune(self._office)
 

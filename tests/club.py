@@ -114,8 +114,8 @@ class Club:
                 "trusted_results": [VOUCHED],
                 "computer_effort": LOW_EFFORT,
             },
-            # So that each letter of press has a reply to look at.
-            "defaults": {"press_receipts": "always"},
+            # So that each letter of press has a reply to look at, and a test's newcomer needs no invitation.
+            "defaults": {"press_receipts": "always", "entry": "open"},
         }
         if self._own_server:
             self.server.start()

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from gm import __version__
-from gm.cli import boards, demo, games, mailread, masters, new_game, post, run, setup
+from gm.cli import boards, demo, entry, games, mailread, masters, new_game, post, run, setup
 from gm.cli.scenarios import adjudicate, suggest
 from gm.cli.standings import standings
 
@@ -34,6 +34,7 @@ game.command("set")(masters.set_options)
 game.command("masters")(masters.set_masters)
 for game_command in (
     *(new_game.new, masters.start, masters.declare, games.show, games.orders, games.log, games.export),
+    *(entry.invite, entry.admit),
     *(masters.process, masters.preview, masters.deadline, masters.extend),
     *(masters.pause, masters.resume, masters.separate, masters.edit),
     *(masters.become, masters.eject, masters.replace, masters.rollback, masters.terminate, masters.press),

@@ -42,12 +42,12 @@ def new(
     ] = None,
     check: Annotated[bool, typer.Option("--check", help="With --from: show what is read, and stop.")] = False,
 ) -> None:
-    """Make a game. It starts when it is full; until then, players can JOIN by mail."""
+    """Make a game. It starts when it is full; until then, players enter with its invitation."""
     from gm.cli.importing import read_start
     from gm.cli.roster import read_entrant, read_flag_address, read_flag_powers, read_roster
     from gm.game.options import read_options
     from gm.judge.play.create import create_game, places_left
-    from gm.judge.post.fetch import read_to
+    from gm.judge.play.entry import invitation_to
 
     given = dict(map(_setting, option or ())) | ({"variant": variant} if variant else {})
     with office_of(context) as office:
@@ -73,15 +73,14 @@ def new(
                 computers=read_flag_powers(computer or [], board, "--computer"),
                 setup=setup,
             )
-            left, has_run = places_left(match), read_to(session) is not None
+            left = places_left(match)
+            invitation = office.templates.say("master/entry.to_pass_on", invitation=invitation_to(match))
     if left:
         print(
             f"{name} is forming, and needs {left} more. "
-            f"Players enter by mailing JOIN {name} to {office.config.judge.address}. "
             f"To begin with fewer, run `gm game start {name}`; with --computers, the computer plays the rest."
         )
-        if not has_run:
-            print("Start `gm run` before you invite anyone: mail from before its first run is not read.")
+        print(f"\n{invitation.strip()}")
     else:
         print(f"{name} has begun. The welcome mails go out with `gm run`.")
 

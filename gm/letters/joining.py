@@ -8,9 +8,13 @@ from gm.letters.everyday.meanings import Want, meaning_of
 from gm.letters.everyday.sentences import clauses_of
 from gm.letters.letter import Letter
 from gm.letters.parts import Part, Skipped, Unclear
-from gm.letters.verbs import Command, Verb
+from gm.letters.verbs import CODE, Command, Verb
 
 _READ, _MOST_LINES = 600, 50
+_CODE = re.compile(rf"\b{CODE}\b", re.IGNORECASE)
+# None that is easily taken for another.
+_CODE_LETTERS, _CODE_DIGITS = "ABCDEFGHJKMNPQRSTUVWXYZ", "23456789"
+_NUMBERS = re.compile(r"(?:(?:yes|only|just|admit|and|please|numbers?|\d{1,3})\b\W*)+", re.IGNORECASE)
 _JOIN_AS = re.compile(
     r"join (?P<game>[\w-]+),? (?P<as>as )?(?P<powers>.{2,100}?)(?:,? please)?[.!]?", re.IGNORECASE
 )
@@ -42,12 +46,38 @@ class JoinAs:
         return Command(Verb.JOIN, self.game, self.line), Command(Verb.PREFER, self.powers, self.line)
 
 
+def write_code(number: int) -> str:
+    """Writes 45 bits of a number as the code of an invitation, such as K7M2-X9Q4-B3T8."""
+    signs = ""
+    for alphabet in (_CODE_LETTERS, _CODE_DIGITS) * 6:
+        number, at = divmod(number, len(alphabet))
+        signs += alphabet[at]
+    return _in_groups(signs)
+
+
+def codes_in(text: str) -> set[str]:
+    return {_in_groups(each.replace("-", "").upper()) for each in _CODE.findall(text)}
+
+
+def powers_wished(command: Command) -> str:
+    """Returns what follows the code in a line such as "JOIN first CODE as France"."""
+    rest = command.body.partition(" ")[2]
+    return re.sub(r"(?i)^as |,? ?\b(?:please|thanks)$", "", rest)
+
+
+def numbers_chosen(letter: Letter) -> set[int]:
+    """Returns the numbers of a first line that does nothing but pick from a list, such as "1 and 3"."""
+    first = letter.shown.strip().partition("\n")[0].strip()[:_READ]
+    is_choice = _NUMBERS.fullmatch(first) and not re.search("[-–?]", first)
+    return set(map(int, re.findall(r"\d+", first))) if is_choice else set()
+
+
 def joins_as(letter: Letter, subject: str) -> list[JoinAs]:
     lines = (subject, *(each.text for each in letter.prose), *(each.shown for each in letter.unclear))
     return [
         JoinAs(line, found["game"], found["powers"], bool(found["as"]) and _is_like_a_power(found["powers"]))
         for line in lines
-        if (found := _JOIN_AS.fullmatch(line.strip()))
+        if (found := _JOIN_AS.fullmatch(_CODE.sub("", line).strip()))
     ]
 
 
@@ -83,6 +113,10 @@ def lines_like_orders(letter: Letter) -> list[str]:
 def names_in(letter: Letter, subject: str) -> set[str]:
     """Returns the words of the subject and of the first sentences that may name a game, in lower case."""
     return words_of(f"{subject} {letter.orders.text[:_READ]}")
+
+
+def _in_groups(signs: str) -> str:
+    return "-".join((signs[:4], signs[4:8], signs[8:]))
 
 
 def _is_like_a_power(words: str) -> bool:

@@ -67,6 +67,10 @@ class Definition:
 
 WITH_COMPUTERS = r"(?:with (?:the |a )?|--)computer(?:s| players?)?"
 TO_COMPUTER = r"(?:with |by )?(?:the |a )?computer"
+CODE = r"(?:[a-z][0-9]){2}(?:-?(?:[a-z][0-9]){2}){2}"
+"""That of an invitation."""
+# A code with a slip in it still makes a JOIN, which is then put to the GM.
+_INVITED = r"(?: (?P<argument>[^\s,]+)(?:,? (?P<body>(?=[\w-]*\d)[\w-]{8,20}(?:,? .+)?))?)?"
 _GREY = r"(?: (?P<grey>gr[ea]y)| white)?"
 _INLINE = r"(?: ?: ?(?P<body>.*))?"
 _REASON = r"(?:(?:,? because:? | ?:(?![0-9]{2}) ?)(?P<body>.*[^?])| ?:)?"
@@ -208,10 +212,10 @@ class Verb(StrEnum):
     )
     JOIN = Definition(
         "join", Who.ANYONE, "player.joining.join", Trait.IN_SUBJECT | Trait.ON_ENTERING,
-        section="Your seat", words="join", form=r"join(?: (?P<argument>\S+))?",
+        section="Your seat", words="join", form=rf"join{_INVITED}",
         help=[
-            ("JOIN game", "SIGNON ?game password",
-             "Enter a game that is forming, or stand by for a vacant seat."),
+            ("JOIN game [code]", "SIGNON ?game password",
+             "Enter a game that is forming, or stand by for a vacant seat. The code is in your invitation."),
         ],
     )
     PREFER = Definition(
@@ -225,8 +229,8 @@ class Verb(StrEnum):
     )
     OBSERVE = Definition(
         "observe", Who.ANYONE, "player.joining.observe", Trait.IN_SUBJECT | Trait.ON_ENTERING,
-        section="Your seat", words="observe", form=r"observe(?: (?P<argument>\S+))?",
-        help=[("OBSERVE game", "", "Get a game's public mail.")],
+        section="Your seat", words="observe", form=rf"observe{_INVITED}",
+        help=[("OBSERVE game [code]", "", "Get a game's public mail.")],
     )
     RESIGN = Definition(
         "resign", Who.SEAT, "player.joining.resign",
@@ -359,6 +363,25 @@ class Verb(StrEnum):
             ("START WITH COMPUTERS", "", "The same, but the computer plays the powers that are left."),
         ],
     )
+    INVITE = Definition(
+        "invite", Who.MASTER, "master.admitting.invite",
+        section="For the GM", words="invite",
+        form=r"invite(?: (?P<body>new))?(?::? (?P<argument>[^@]*@.*))?",
+        help=[
+            ("INVITE [addresses]", "INVITE NEW",
+             "Show the invitation, and mail it to any addresses. NEW replaces it."),
+        ],
+    )
+    ADMIT = Definition(
+        "admit", Who.MASTER, "master.admitting.admit",
+        section="For the GM", words="admit",
+        form=r"admit:? (?P<argument>[^@]*@[^\s,]+)"
+             r"(?:,? (?P<body>to (?:watch|observe|play|stand ?by)|as (?:an? )?(?:observer|player|standby)))?",
+        help=[
+            ("ADMIT name@example.org", "ADMIT name@example.org TO WATCH",
+             "Let someone in: as a player of a forming game, or as a standby once it has begun."),
+        ],
+    )
     MASTERS = Definition(
         "masters", Who.MASTER, "master.seats.set_masters",
         section="For the GM", words="set masters", form=r"set masters?(?: ?[:=] ?| )(?P<argument>.+)",
@@ -427,7 +450,7 @@ class Verb(StrEnum):
     EJECT = Definition(
         "eject", Who.MASTER, "master.seats.eject",
         section="For the GM", words="eject", form=rf"eject {_POWER}:?",
-        help=[("EJECT power", "", "Vacate a seat. An address removes anyone else.")],
+        help=[("EJECT power", "", "Vacate a seat. An address removes anyone else. They stay out.")],
     )
     REPLACE = Definition(
         "replace", Who.MASTER, "master.seats.replace_player",

@@ -12,6 +12,7 @@ from gm.judge.delivery.bounces import note_arrival
 from gm.judge.intake.reply import reply
 from gm.judge.match import Match
 from gm.judge.play.after_change import settle
+from gm.judge.play.entry import is_barred
 from gm.judge.play.vacancies import give_back, vacancies
 from gm.judge.post.intended_phase import has_order, intended_by
 from gm.judge.post.opened_letter import OpenedLetter
@@ -143,6 +144,7 @@ def _check_whole(request: Request, letter: OpenedLetter) -> None:
             power=seat.power,
             dropped=seat.role == Role.DROPPED,
             taken=taken,
+            barred=is_barred(request.match, seat.address),
             free=seat.role == Role.DROPPED
             and request.match.under_way
             and seat.power in vacancies(request.match),

@@ -10,25 +10,39 @@ from gm.judge.case import SHOWN, Case, Fate
 from gm.judge.intake.obey import obey
 from gm.judge.match import Match
 from gm.judge.office import Office
-from gm.judge.play.create import MOST_LISTED, forming_games
+from gm.judge.play.entry import (
+    INVITATION,
+    MOST_LISTED,
+    forming_games,
+    is_barred,
+    is_invited,
+    is_open,
+    may_enter,
+    open_games,
+)
+from gm.judge.play.newcomers import add_newcomer
 from gm.judge.post.game_card import card_of
 from gm.judge.post.intended_phase import reading_of
 from gm.judge.post.opened_letter import OpenedLetter
 from gm.judge.post.reply_tags import nonces_in
 from gm.judge.questions import held_letter, which_game
-from gm.letters.joining import asks_for_a_person, asks_to_join, joins_as, names_in
+from gm.letters.answers import YES, Strictness
+from gm.letters.joining import asks_for_a_person, asks_to_join, joins_as, names_in, powers_wished
 from gm.letters.verbs import Command, Trait, Verb
 from gm.mail.sender_proof import Verdict
 from gm.store.games import Game, Status
-from gm.store.post import Rank, State
+from gm.store.post import Posted, Rank, State
 from gm.store.seats import TAKING_PART, Role, Seat
 
 
 def answer_stranger(case: Case) -> Fate | None:
     """Lets a newcomer in, or explains why the letter did nothing."""
     letter, who = case.letter, case.who
-    if who.match and letter.content.asks_to_enter:
-        return _let_in(case, who.match)
+    wants_in = who.match if letter.content.asks_to_enter else None
+    if wants_in and may_enter(wants_in, letter.sender, _only_watches(letter), _whole_text(letter)):
+        return _let_in(case, wants_in)
+    if wants_in and letter.message.verdict is not Verdict.FAIL:
+        _put_to_the_gm(case, wants_in)
     known = bool(who.games)
     # An answer to a forged address would only trouble its owner.
     may_be_real = known or letter.message.verdict is not Verdict.FAIL
@@ -40,7 +54,30 @@ def answer_stranger(case: Case) -> Fate | None:
     _explain(case, is_passed_on)
     if is_passed_on:
         case.tell_masters("master/notices.stranger_asks", address=letter.sender, number=letter.number)
-    return Fate(State.REFUSED, "no telling which game" if known else "no seat")
+    note = "not invited" if wants_in else "no telling which game" if known else "no seat"
+    return Fate(State.REFUSED, note)
+
+
+def _only_watches(letter: OpenedLetter) -> bool:
+    return all(each.verb is Verb.OBSERVE for each in letter.content.commands if _enters(each))
+
+
+def _enters(command: Command) -> bool:
+    is_signing_up = command.verb is Verb.SIGNON and command.argument.startswith("?")
+    return is_signing_up or command.verb in (Verb.JOIN, Verb.OBSERVE)
+
+
+def _whole_text(letter: OpenedLetter) -> str:
+    """Returns the subject and the new text, in either of which an invitation's code may stand."""
+    return f"{letter.message.subject}\n{letter.content.shown}"
+
+
+def _put_to_the_gm(case: Case, match: Match) -> None:
+    letter = case.letter
+    prefer, join = letter.content.first(Verb.PREFER), letter.content.first(Verb.JOIN)
+    wish = prefer.argument if prefer else powers_wished(join) if join else ""
+    name, preferences = letter.message.sender_name, read_preferences(wish, match.board) or ()
+    add_newcomer(match, letter.sender, name, _only_watches(letter), case.who.proved, preferences)
 
 
 def _let_in(case: Case, match: Match) -> Fate | None:
@@ -50,7 +87,11 @@ def _let_in(case: Case, match: Match) -> Fate | None:
         letter.message.verdict is Verdict.FAIL or case.office.config.judge.sender_check == "strict"
     ):
         return held_letter.ask(case)
-    if not proved and not case.may_answer(seated=False):
+    # The places bound these, so strangers who have used up the day's answers cannot keep a friend out.
+    takes_a_place = not (match.started or _only_watches(letter)) and is_invited(match, _whole_text(letter))
+    if not (proved or takes_a_place or case.may_answer(seated=False)):
+        if not is_open(match):
+            _put_to_the_gm(case, match)
         return Fate(State.REFUSED, "asked to enter, past the day's limit for unproved senders")
     entering = content.only(Trait.ON_ENTERING)
     cut = entering.commands != content.commands or reading_of(match, None, letter).has_attempt
@@ -78,11 +119,21 @@ def with_wish_to_join(office: Office, session: Session, letter: OpenedLetter) ->
                 and (each.is_like_a_power or read_preferences(each.powers, match.board))
             ):
                 return letter.joins(*each.commands)
+        if not content.commands and (name := _invitation_accepted(session, letter)):
+            return letter.joins(Command(Verb.JOIN, name, f"JOIN {name}"))
         if content.commands or not (asks_to_join(content, subject) or _names_a_game_to_join(session, letter)):
             return letter
     if name := _game_to_join(session, names_in(content, subject)):
         return letter.joins(Command(Verb.JOIN, name, f"JOIN {name}"))
     return letter if join else letter.joins(Command(Verb.JOIN, line="JOIN"))
+
+
+def _invitation_accepted(session: Session, letter: OpenedLetter) -> str | None:
+    """Returns the game whose mailed invitation a letter answers with a yes."""
+    if letter.content.answer.yes_or_no(Strictness.PLAIN_YES) != YES:
+        return None
+    answered = Posted.nonce.in_(nonces_in(letter.message)[:1]), Posted.kind == INVITATION
+    return session.scalar(select(Game.name).join(Posted).where(*answered))
 
 
 def _names_a_game_to_join(session: Session, letter: OpenedLetter) -> bool:
@@ -112,15 +163,15 @@ def _explain(case: Case, is_passed_on: bool) -> None:
     asks = letter.first(Verb.STATUS, Verb.JOIN, Verb.OBSERVE, Verb.HELP, Verb.RULES)
     listing, shown = letter.first(Verb.STATUS), letter.shown if identity.games else ""
     games = identity.games[:MOST_LISTED]
-    unknown_game = (
-        identity.match is None and asks is not None and bool(asks.argument) and asks.verb is not Verb.RULES
-    )
+    # To a stranger, a private game is as if there were none.
+    match = identity.match if identity.match and is_open(identity.match) else None
+    unknown_game = match is None and asks is not None and bool(asks.argument) and asks.verb is not Verb.RULES
     mail = case.reply_with(
         "stranger.txt",
         Rank.ANSWER if games else Rank.TALK,
-        game=card_of(identity.match, None) if identity.match and listing else None,
+        game=card_of(match, None) if match and listing else None,
         games=games,
-        forming=[] if identity.games and not asks else forming_games(case.session),
+        forming=[] if identity.games and not asks else open_games(case.session),
         help=letter.first(Verb.HELP, Verb.RULES) is not None,
         unknown_game=unknown_game,
         too_large=opened.oversize or opened.message.refusal is not None,
@@ -128,6 +179,8 @@ def _explain(case: Case, is_passed_on: bool) -> None:
         cut=len(shown) > SHOWN,
         passed_on=is_passed_on,
         wants_to_join=letter.first(Verb.JOIN) is not None,
+        asks_to_enter=letter.asks_to_enter,
+        barred=identity.match is not None and is_barred(identity.match, opened.sender),
     )
     if games:
         which_game.ask(case, mail, () if unknown_game else games)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gm.errors import UserError
@@ -13,10 +12,11 @@ from gm.game.assignment import Preferences, assign
 from gm.game.options import AGAINST_COMPUTERS, pin_board, resolve_settings, settings_for_game
 from gm.judge.match import JUDGE, Match
 from gm.judge.office import Office
+from gm.judge.play.entry import invitation_to
 from gm.judge.play.imported import pending_import_round
 from gm.judge.play.rounds import open_round
 from gm.judge.play.welcome import welcome
-from gm.judge.post.outbox import notify
+from gm.judge.post.outbox import post
 from gm.judge.post.recipients import gather_audience
 from gm.letters.answers import GAME_NAME
 from gm.mail.mime.addresses import read_address, read_name
@@ -27,7 +27,7 @@ from gm.store.games import BoardCopy, Game, Status
 from gm.store.rounds import Opening
 from gm.store.seats import Role
 
-MOST_LISTED, FEWEST_PLAYERS = 30, 2
+FEWEST_PLAYERS = 2
 NO_POWER = ("", "?", "-", "any", "random", "none", "n/a", "no preference")
 
 
@@ -115,7 +115,9 @@ def create_game(
     match.record(who, "made the game")
     start_if_full(match)
     if not match.started:
-        notify(match, gather_audience(match), "notices/seats.forming", places=places_left(match))
+        for seat in gather_audience(match):
+            line = invitation_to(match).line if seat.address in match.masters else None
+            post(match, seat, "notices/seats.forming", places=places_left(match), invitation=line)
     return match
 
 
@@ -205,9 +207,3 @@ def _check_seating(match: Match, entrants: Sequence[Entrant], observers: Sequenc
         raise UserError(f"{twice[0]} is listed more than once. Each seat needs an address of its own.")
     if (own := match.office.config.judge.address) in (*addresses, *match.game.masters):
         raise UserError(f"{own} is the judge's own address, and can have no seat.")
-
-
-def forming_games(session: Session) -> list[str]:
-    """Names the games that are looking for players."""
-    forming = select(Game.name).where(Game.status == Status.FORMING)
-    return list(session.scalars(forming.order_by(Game.id).limit(MOST_LISTED)))

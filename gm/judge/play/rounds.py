@@ -118,8 +118,8 @@ def close_round(match: Match, by: Opening = Opening.CLOCK, at_deadline: bool = F
     for seat in dropping:
         if not turn.course.position.is_out(seat.power or ""):
             drop_out(match, seat)
-    fill_vacancies(match)
     announce_vacancies(match, [seat.power for seat in dropping if seat.power])
+    fill_vacancies(match)
 
 
 def _send_results(

@@ -46,6 +46,7 @@ def drop_out(match: Match, seat: Seat) -> None:
 
 def announce_vacancies(match: Match, powers: list[Power]) -> None:
     """Fills these powers' seats from the standbys, and tells the table of the rest, if it may know."""
+    _report_passed_over(match, powers)
     if not match.public.seats:
         return
     fill_vacancies(match)
@@ -59,6 +60,23 @@ def announce_vacancies(match: Match, powers: list[Power]) -> None:
     if left:
         told = [seat for seat in gather_audience(match) if not match.disclosure(seat).everything]
         notify(match, told, "open/seats.vacant", powers=left, standbys=match.options.standbys)
+
+
+def _report_passed_over(match: Match, powers: list[Power]) -> None:
+    """Tells the GM of the standbys whose turn it is, and who get none of these powers."""
+    alive = [each for each in powers if each in match.contenders and each not in match.game.computers]
+    takes_standbys, vacant, passed = match.options.standbys, len(vacancies(match)), []
+    for seat in match.seats_in(Role.STANDBY):
+        if not vacant:
+            break
+        if takes_standbys and seat.gets_mail:
+            vacant -= 1
+        else:
+            passed.append(seat.address)
+    if alive and passed:
+        tell_masters(
+            match, "master/entry.passed_over", addresses=passed, powers=alive, standbys=takes_standbys
+        )
 
 
 def vacancies(match: Match) -> list[Power]:

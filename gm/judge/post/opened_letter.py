@@ -188,7 +188,7 @@ def _what_it_answers(session: Session, message: Incoming, tag: Tag | None) -> tu
     if tag and tag.press:
         return Answering.PRESS, None
     question = session.get(Question, tag.confirms) if tag and tag.confirms else None
-    if question and question.kind == Asks.PROPOSAL:
+    if question and question.kind in (Asks.PROPOSAL, Asks.NEWCOMERS):
         return Answering.PROPOSAL, None
     if question and question.kind == Asks.WHOSE_WORDS:
         return Answering.WHOSE_WORDS, question.held.route if question.held else None

@@ -8,6 +8,7 @@ from gm.judge.questions import (
     held_letter,
     new_address,
     new_game,
+    newcomers,
     proposal,
     these_orders,
     to_the_gm,
@@ -36,4 +37,5 @@ IN_A_RECEIPT: Mapping[str, Callable[[Request, Question, Letter], None]] = {
     Asks.TO_THE_GM: to_the_gm.take_answer,
     Asks.WHOSE_WORDS: whose_words.take_answer,
     Asks.PROPOSAL: proposal.take_answer,
+    Asks.NEWCOMERS: newcomers.take_answer,
 }

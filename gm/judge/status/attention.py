@@ -5,6 +5,7 @@ from sqlalchemy import func, select
 from gm.judge.match import Match
 from gm.judge.play.computer_orders import chosen_orders
 from gm.judge.play.create import places_left
+from gm.judge.play.newcomers import waiting_newcomers
 from gm.judge.play.schedule import missing
 from gm.judge.play.sight import Sight, whole_sight
 from gm.judge.play.vacancies import vacancies
@@ -36,6 +37,7 @@ def attention(match: Match, sight: Sight | None = None) -> list[str]:
         "closed": under_way and match.round.orders_closed,
         "trouble": game.trouble,
         "places": 0 if match.started or match.finished else places_left(match),
+        "newcomers": 0 if match.finished else len(waiting_newcomers(match)),
         "unannounced": under_way and not match.round.announced,
         "missing": visible_missing(match, sight),
         "grace": under_way and bool(match.round.graced),

@@ -13,6 +13,7 @@ from gm.judge.play.create import (
     game_settings,
     places_left,
 )
+from gm.judge.play.entry import invitation_to
 from gm.judge.post.outbox import PLAIN, Extras, post
 from gm.letters.parts import NewGame
 from gm.mail.mime.addresses import read_address
@@ -53,6 +54,7 @@ def create_by_mail(office: Office, session: Session, command: NewGame, who: str,
         places=places_left(match),
         masters=match.game.masters,
         unread=command.unread[:20],
+        invitation=None if match.started else invitation_to(match),
     )
     return match.game.name
 

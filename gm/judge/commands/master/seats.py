@@ -3,7 +3,10 @@
 import re
 
 from gm.judge.commands.request import Request
+from gm.judge.match import Match
 from gm.judge.play.create import places_left, powers_to_seat
+from gm.judge.play.entry import bar, invitation_to, is_open, lift_bar
+from gm.judge.play.newcomers import forget_newcomer, newcomers_of
 from gm.judge.play.vacancies import announce_vacancies, take_over
 from gm.judge.post.outbox import notify, post
 from gm.judge.post.recipients import gather_audience, seat_masters
@@ -20,7 +23,8 @@ def eject(request: Request, command: Command) -> None:
     if match.finished:
         raise request.refusal("answers/refusals.not_under_way")
     named = None if "@" in command.argument else request.power_named(command.argument)
-    seat = match.player(named) if named else match.seat_at(request.address_named(command.argument))
+    address = None if named else request.address_named(command.argument)
+    seat = match.player(named) if named else match.seat_at(address or "")
     if named and named in match.game.computers:
         match.game.unseat_computer(named)
         match.record(request.who, f"removed the computer from {named}")
@@ -28,14 +32,31 @@ def eject(request: Request, command: Command) -> None:
             announce_vacancies(match, [named])
         request.say("master/answers.ejected")
         return
+    seat = seat or _last_seat(match, address)
+    has_asked = any(each.address == address for each in newcomers_of(match))
     # A master who plays blind must not learn from the answer that the seat was empty.
-    if (seat is None or seat.role == Role.MASTER) and request.disclosure.seats:
+    if (seat.role == Role.MASTER if seat else not has_asked) and request.disclosure.seats:
         raise request.refusal("master/answers.nobody_there")
-    if seat and seat.role != Role.MASTER:
-        power = _dismiss(request, seat)
+    if address := seat.address if seat else address:
+        bar(match, address)
+        forget_newcomer(match, address)
+    if seat and seat.role not in (Role.MASTER, Role.FORMER):
+        power = seat.plays
+        _dismiss(request, seat)
         if power and match.started:
             announce_vacancies(match, [power])
     request.say("master/answers.ejected")
+    # While a game is forming, others are still to come with the invitation.
+    is_replaced = match.started and not is_open(match)
+    if is_replaced:
+        match.game.replace_invitation()
+    request.say("master/entry.kept_out", invitation=invitation_to(match), replaced=is_replaced)
+
+
+def _last_seat(match: Match, address: str | None) -> Seat | None:
+    """Finds the seat of someone who has left or dropped out, and could come back by themselves."""
+    gone = match.seats_in(Role.DROPPED, Role.FORMER)
+    return next((each for each in reversed(gone) if each.address == address), None)
 
 
 def replace_player(request: Request, command: Command) -> None:
@@ -62,6 +83,8 @@ def replace_player(request: Request, command: Command) -> None:
     seat.name = read_name(rest.removeprefix("with ")) or seat.name
     if seat.unproved:
         seat.prove(keep_password=False)
+    lift_bar(match, address)
+    forget_newcomer(match, address)
     match.record(request.who, f"gave {power} to {address}")
     if match.started:
         take_over(match, seat, power)
@@ -114,10 +137,9 @@ def set_masters(request: Request, command: Command) -> None:
     request.say("master/table.masters", masters=match.masters)
 
 
-def _dismiss(request: Request, seat: Seat, tell: bool = True) -> Power | None:
+def _dismiss(request: Request, seat: Seat, tell: bool = True) -> None:
     match, power = request.match, seat.power
     match.record(request.who, f"removed {seat.address}" + (f" from {power}" if power else ""))
     seat.leave(match.started)
     if tell:
         post(match, seat, "notices/seats.ejected")
-    return power

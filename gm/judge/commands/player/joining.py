@@ -5,28 +5,31 @@ from dataclasses import replace
 
 from gm.game.assignment import read_preferences
 from gm.judge.commands.player.account import set_password
-from gm.judge.commands.request import Request
+from gm.judge.commands.request import Refused, Request
 from gm.judge.match import Match
 from gm.judge.play.after_change import settle
 from gm.judge.play.create import places_left
+from gm.judge.play.entry import is_barred, may_enter
+from gm.judge.play.newcomers import add_newcomer, forget_newcomer
 from gm.judge.play.vacancies import announce_vacancies, vacancies
 from gm.judge.post.outbox import post, tell_masters
-from gm.letters.verbs import Command
+from gm.letters.joining import powers_wished
+from gm.letters.verbs import Command, Verb
 from gm.store.seats import Role, Seat
 
 
 def join(request: Request, command: Command) -> None:
-    _in_game(request, command.argument, _join)
+    _in_game(request, command, _join)
 
 
 def observe(request: Request, command: Command) -> None:
-    _in_game(request, command.argument, _observe)
+    _in_game(request, command, _observe)
 
 
 def sign_on(request: Request, command: Command) -> None:
     """Joins a game in njudge's way. Any other SIGNON has served already, to identify the letter."""
     if command.argument.startswith("?"):
-        _join(request, request.own_seat())
+        join(request, Command(Verb.JOIN))
         if command.password:
             set_password(request, command)
 
@@ -54,22 +57,51 @@ def resign(request: Request, _: Command) -> None:
         announce_vacancies(match, [power])
 
 
-def _in_game(request: Request, name: str, enter: Callable[[Request, Seat], None]) -> None:
+def _in_game(request: Request, command: Command, enter: Callable[[Request, Seat], None]) -> None:
     """Enters the game that is named. If that is another than the letter's, it answers for itself."""
-    here = request.match
-    if name.lower() in ("", here.game.handle):
-        enter(request, request.own_seat())
+    here, own = request.match, request.own_seat()
+    if command.argument.lower() in ("", here.game.handle):
+        # An applicant's letter has been let through already.
+        if own.role in (Role.APPLICANT, Role.PLAYER) or _enters_or_asks(request, here, command):
+            enter(request, own)
+            _note_wish(request, command)
+        else:
+            request.say("answers/seats.asked")
         return
-    there = Match.named(here.office, here.session, name)
-    if there is None or not request.own_seat().takes_part:
+    there = Match.named(here.office, here.session, command.argument)
+    if not own.takes_part:
         raise request.refusal("answers/seats.no_such_game")
-    seat = there.ensure_seat(request.own_seat().address, Role.APPLICANT)
-    seat.name = seat.name or request.own_seat().name
+    if there is None or not _enters_or_asks(request, there, command):
+        request.say("answers/seats.private")
+        return
+    seat = there.ensure_seat(own.address, Role.APPLICANT)
+    seat.name = seat.name or own.name
     elsewhere = replace(request, match=there, seat=seat, answers=[])
     enter(elsewhere, seat)
+    _note_wish(elsewhere, command)
     post(there, seat, "notices/seats.entered", text="\n\n".join(elsewhere.answers))
     settle(there, request.arrived)
     request.say("answers/seats.elsewhere", name=there.game.name)
+
+
+def _enters_or_asks(request: Request, match: Match, command: Command) -> bool:
+    """Returns whether the writer may enter a game. If not, they are put to its GM."""
+    own, watches = request.own_seat(), command.verb is Verb.OBSERVE
+    if may_enter(match, own.address, watches, command.body):
+        return True
+    if is_barred(match, own.address):
+        raise request.refusal("answers/seats.barred")
+    add_newcomer(match, own.address, own.name, watches, proved=not request.unproved)
+    return False
+
+
+def _note_wish(request: Request, command: Command) -> None:
+    """Takes the "as France" after an invitation's code. A fault in that leaves the JOIN standing."""
+    if command.verb is Verb.JOIN and (powers := powers_wished(command)):
+        try:
+            prefer(request, Command(Verb.PREFER, powers))
+        except Refused as refusal:
+            request.answers.append(str(refusal))
 
 
 def _join(request: Request, seat: Seat) -> None:
@@ -113,3 +145,4 @@ def _take_part(request: Request, seat: Seat, role: Role) -> None:
         request.seat = seat = request.match.ensure_seat(seat.address, role)
         seat.name = name
     seat.enter(role, proved=not request.unproved)
+    forget_newcomer(request.match, seat.address)

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from gm.judge.commands.request import Request
-from gm.judge.play.create import forming_games
+from gm.judge.play.entry import open_games
 from gm.judge.post.game_card import zone_of
 from gm.letters.everyday.details import days_away, message_wished
 from gm.letters.everyday.meanings import FOR_RIVAL, Sentence, Want
@@ -22,7 +22,7 @@ def answer_wish(request: Request, sentence: Sentence) -> None:
     elif sentence.want is Want.JOIN:
         others = [
             name
-            for name in forming_games(match.session)
+            for name in open_games(match.session)
             if name != match.game.name or not request.own_seat().takes_part
         ]
         request.say("answers/wishes.join", forming=others)

@@ -1,0 +1,94 @@
+"""INVITE and ADMIT: letting people into a game."""
+
+import re
+
+from gm.judge.commands.request import Request
+from gm.judge.match import Match
+from gm.judge.play.create import places_left, start_if_full
+from gm.judge.play.entry import INVITATION, invitation_to, is_open, lift_bar
+from gm.judge.play.newcomers import forget_newcomer, newcomers_of
+from gm.judge.post.game_card import card_of
+from gm.judge.post.outbox import Extras, post, post_to
+from gm.letters.verbs import Command
+from gm.mail.mime.addresses import find_addresses, read_name
+from gm.store.games import Newcomer
+from gm.store.seats import Role
+
+
+def invite(request: Request, command: Command) -> None:
+    """Shows the invitation, after replacing it if the line says NEW, and mails it to any addresses."""
+    match = request.match
+    if match.finished:
+        raise request.refusal("answers/refusals.not_under_way")
+    addresses = _addresses_listed(request, command.argument)
+    is_replaced = command.body != "" and not is_open(match)
+    if is_replaced:
+        match.game.replace_invitation()
+        match.record(request.who, "replaced the invitation")
+    invitation = invitation_to(match)
+    for address in addresses:
+        lift_bar(match, address)
+        written = match.office.templates.say(
+            INVITATION, game=card_of(match, None), invitation=invitation, masters=match.masters
+        )
+        mail = post_to(match.office, match.session, address, written)
+        mail.game_id, mail.kind = match.game.id, INVITATION
+        match.record(request.who, f"invited {address}")
+    request.say("master/entry.invited", invitation=invitation, replaced=is_replaced, addresses=addresses)
+
+
+def admit(request: Request, command: Command) -> None:
+    """Lets someone in as the line says; or else as they asked; or else to play or stand by."""
+    match, address = request.match, request.address_named(command.argument)
+    asked = next((each for each in newcomers_of(match) if each.address == address), None)
+    says_watch = re.search("watch|observe", command.body, re.IGNORECASE) is not None
+    newcomer = Newcomer(
+        address=address,
+        name=read_name(command.argument) or (asked and asked.name),
+        watches=asked.watches if asked and not command.body else says_watch,
+        preferences=asked.preferences if asked else (),
+        proved=True,
+    )
+    let_in(request, newcomer)
+
+
+def let_in(request: Request, newcomer: Newcomer) -> None:
+    """Makes someone an observer, a player of a forming game or a standby, and tells them. Raises Refused."""
+    match, address = request.match, newcomer.address
+    start_if_full(match)
+    role = Role.OBSERVER if newcomer.watches else Role.STANDBY if match.started else Role.PLAYER
+    if match.finished:
+        raise request.refusal("answers/refusals.not_under_way")
+    if why := _why_not(match, address, role):
+        raise request.refusal("master/entry.not_admitted", address=address, why=why)
+    seat = match.ensure_seat(address, Role.APPLICANT)
+    seat.enter(role, newcomer.proved)
+    if newcomer.proved and seat.unproved:
+        seat.prove(keep_password=False)
+    seat.name, seat.preferences = newcomer.name or seat.name, newcomer.preferences
+    lift_bar(match, address)
+    forget_newcomer(match, address)
+    match.record(request.who, f"admitted {address} as {role}")
+    places = 0 if match.started else places_left(match)
+    post(match, seat, "notices/seats.admitted", Extras(is_reply=True), places=places)
+    request.say("master/entry.admitted", address=address, role=str(role))
+
+
+def _why_not(match: Match, address: str, role: Role) -> str | None:
+    """Names what keeps someone from a role. In the fog it does not tell who has left the game."""
+    seats = [each for each in match.seats if each.address == address]
+    if not match.public.whole_board and match.started:
+        if any(each.power for each in seats):
+            return "had_a_power"
+        if role is Role.STANDBY and match.is_master(address):
+            return "saw_the_board"
+    if any(each.role == Role.PLAYER for each in seats):
+        return "plays"
+    return "no_standbys" if role is Role.STANDBY and not match.options.standbys else None
+
+
+def _addresses_listed(request: Request, text: str) -> list[str]:
+    listed = find_addresses(text)
+    if len(listed) != text.count("@") or (text and not listed):
+        raise request.refusal("answers/account.bad_address")
+    return list(dict.fromkeys(map(request.address_named, listed)))
