@@ -18,7 +18,7 @@ TRUTH = "standard"
 
 @dataclass(frozen=True, slots=True)
 class Disclosure:
-    """Says what one reader may be told. With the last two fields left out, the reader is the public."""
+    """Says what one reader may be told. With only the first two fields, the reader is the public."""
 
     options: Options
     finished: bool
@@ -26,6 +26,8 @@ class Disclosure:
     """The power that the reader plays."""
     everything: bool = False
     """The reader is a master with no stake in the game, or is at the command line."""
+    addresses: bool = True
+    """Whether those whom it may know of are given by address. To a mere watcher they are not."""
 
     # The board
 

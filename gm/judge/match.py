@@ -221,7 +221,8 @@ class Match:
     def disclosure(self, seat: Seat) -> Disclosure:
         """Says what a seat may be told. A master who plays, or waits to, is told no more than any player."""
         if not self.is_master(seat.address):
-            return Disclosure(self.options, self.finished, seat.plays)
+            is_player = seat.power is not None or seat.role == Role.PLAYER
+            return Disclosure(self.options, self.finished, seat.plays, addresses=is_player)
         if seat.role in STAKES or self.seats_held_by(seat.address, *STAKES):
             return _PlayingMaster(self.options, self.finished, seat.plays)
         return Disclosure(self.options, self.finished, everything=True)

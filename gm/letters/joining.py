@@ -41,9 +41,8 @@ class JoinAs:
     is_like_a_power: bool
     """It names one even if that is misspelt, or not on the game's board."""
 
-    @property
-    def commands(self) -> tuple[Command, ...]:
-        return Command(Verb.JOIN, self.game, self.line), Command(Verb.PREFER, self.powers, self.line)
+    def commands(self, code: str) -> tuple[Command, ...]:
+        return Command(Verb.JOIN, self.game, self.line, code), Command(Verb.PREFER, self.powers, self.line)
 
 
 def write_code(number: int) -> str:
@@ -57,6 +56,11 @@ def write_code(number: int) -> str:
 
 def codes_in(text: str) -> set[str]:
     return {_in_groups(each.replace("-", "").upper()) for each in _CODE.findall(text)}
+
+
+def game_named(command: Command) -> str:
+    """Returns the game that a JOIN names, in lower case. A code alone names none."""
+    return "" if _CODE.fullmatch(command.argument) else command.argument.lower()
 
 
 def powers_wished(command: Command) -> str:
@@ -77,17 +81,18 @@ def joins_as(letter: Letter, subject: str) -> list[JoinAs]:
     return [
         JoinAs(line, found["game"], found["powers"], bool(found["as"]) and _is_like_a_power(found["powers"]))
         for line in lines
-        if (found := _JOIN_AS.fullmatch(_CODE.sub("", line).strip()))
+        if (found := _JOIN_AS.fullmatch(" ".join(_CODE.sub("", line).split())))
     ]
 
 
 def with_joining(letter: Letter, commands: tuple[Command, ...]) -> Letter:
-    """Puts first the commands that a wish to join stands for. They replace a bare JOIN, or its slip."""
+    """Puts first the commands that a wish to join stands for. They replace a JOIN for that game or none."""
 
     def is_replaced(part: Part) -> bool:
         if isinstance(part, Unclear):
             return part.shown == commands[0].line.strip()
-        return isinstance(part, Command) and part.verb is Verb.JOIN and not part.argument
+        names = ("", game_named(commands[0]))
+        return isinstance(part, Command) and part.verb is Verb.JOIN and game_named(part) in names
 
     rest = (Skipped(each.lines) if is_replaced(each) else each for each in letter.blocks)
     return replace(letter, blocks=(*commands, *rest))

@@ -142,7 +142,7 @@ def story(club, world):
     france(ASKING)
     club.send(GM, "SET standbys true\nSET grace 0s\nEJECT Russia")
     club.send(LATE, "JOIN test", to=False)
-    club.send(GM, f"EJECT {LATE}")
+    club.send(GM, f"EJECT {LATE}\nINVITE\nADMIT {LATE} TO WATCH")
 
     france(f"SET ADDRESS {FAN}")
     club.send(FAN, "ok", to=club.last(FAN))

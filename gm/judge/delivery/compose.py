@@ -24,6 +24,7 @@ from gm.reports.templating import Templates
 from gm.store.codec import Unreadable
 from gm.store.database import DATABASE_DOWN
 from gm.store.post import Posted
+from gm.store.seats import Seat
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +39,7 @@ class Composer:
         self._office = office
         # A game's mails leave one after another, so what they share is made once.
         self._drawn = lru_cache(maxsize=16)(self._draw)
-        self._history = lru_cache(maxsize=2)(self._history_files)
+        self._history = lru_cache(maxsize=4)(self._history_files)
 
     def compose(self, mail: Posted) -> bytes:
         """Makes the message's bytes, with its map and attachments. Raises Rejected if it cannot."""
@@ -60,7 +61,7 @@ class Composer:
 
         body = mail.body
         if mail.with_history and mail.game_id:
-            files = partial(self._history, mail.game_id, mail.created)
+            files = partial(self._history, mail.game_id, mail.created, self._gets_addresses(mail))
             yield self._outgoing(mail, body, files(with_press=True))
             yield self._outgoing(mail, f"{without('press')}\n\n{body}", files(with_press=False))
             body = f"{without('files')}\n\n{body}"
@@ -127,11 +128,18 @@ class Composer:
             entry = calendar_entry(uid, summary, mail.deadline, mail.created, sequence, organizer=address)
             yield Attachment("deadline.ics", "text/calendar", entry, parameters=_UTF8 | {"method": "PUBLISH"})
 
-    def _history_files(self, game_id: int, _ended: datetime, with_press: bool) -> tuple[Attachment, ...]:
+    def _gets_addresses(self, mail: Posted) -> bool:
+        with self._office.database.reading() as session:
+            seat = session.get_one(Seat, mail.seat_id)
+            return Match.numbered(self._office, session, seat.game_id).disclosure(seat).addresses
+
+    def _history_files(
+        self, game_id: int, _ended: datetime, addresses: bool, with_press: bool
+    ) -> tuple[Attachment, ...]:
         templates = self._office.templates
         with self._office.database.reading() as session:
             match = Match.numbered(self._office, session, game_id)
-            replay = replay_of(match)
+            replay = replay_of(match, addresses=addresses)
             true = events_of(match, match.public) if match.finished else []
         files = []
         if true:

@@ -14,6 +14,7 @@ from gm.judge.play.entry import (
     INVITATION,
     MOST_LISTED,
     forming_games,
+    game_invited_to,
     is_barred,
     is_invited,
     is_open,
@@ -27,7 +28,15 @@ from gm.judge.post.opened_letter import OpenedLetter
 from gm.judge.post.reply_tags import nonces_in
 from gm.judge.questions import held_letter, which_game
 from gm.letters.answers import YES, Strictness
-from gm.letters.joining import asks_for_a_person, asks_to_join, joins_as, names_in, powers_wished
+from gm.letters.joining import (
+    asks_for_a_person,
+    asks_to_join,
+    codes_in,
+    game_named,
+    joins_as,
+    names_in,
+    powers_wished,
+)
 from gm.letters.verbs import Command, Trait, Verb
 from gm.mail.sender_proof import Verdict
 from gm.store.games import Game, Status
@@ -104,27 +113,34 @@ def _let_in(case: Case, match: Match) -> Fate | None:
 def with_wish_to_join(office: Office, session: Session, letter: OpenedLetter) -> OpenedLetter:
     """Adds a JOIN to a new letter that asks to play in its own words, or names the game for a bare JOIN.
 
-    The game is the forming one that the letter names, or else the only one.
+    The game is the one whose code the letter has, or the forming one that it names, or else the only one.
     """
     content, subject, join = letter.content, letter.message.subject, letter.content.first(Verb.JOIN)
-    if letter.tag or letter.message.automatic or letter.looks_automatic or (join and join.argument):
+    if letter.tag or letter.message.automatic or letter.looks_automatic:
         return letter
-    if not join:
-        for each in joins_as(content, subject):
-            match = Match.named(office, session, each.game)
-            # If the power is misspelt, or not on this board, the answer to PREFER lists the powers.
-            if (
-                match
-                and not match.started
-                and (each.is_like_a_power or read_preferences(each.powers, match.board))
-            ):
-                return letter.joins(*each.commands)
-        if not content.commands and (name := _invitation_accepted(session, letter)):
-            return letter.joins(Command(Verb.JOIN, name, f"JOIN {name}"))
-        if content.commands or not (asks_to_join(content, subject) or _names_a_game_to_join(session, letter)):
-            return letter
-    if name := _game_to_join(session, names_in(content, subject)):
-        return letter.joins(Command(Verb.JOIN, name, f"JOIN {name}"))
+    named, codes = game_named(join) if join else "", codes_in(_whole_text(letter))
+    code = min(codes, default="")
+    for each in (
+        () if join and (powers_wished(join) or content.first(Verb.PREFER)) else joins_as(content, subject)
+    ):
+        match = Match.named(office, session, each.game) if named in ("", each.game.lower()) else None
+        # If the power is misspelt, or not on this board, the answer to PREFER lists the powers.
+        if (
+            match
+            and not match.started
+            and (each.is_like_a_power or read_preferences(each.powers, match.board))
+        ):
+            return letter.joins(*each.commands(code))
+    if named or (content.commands and not join):
+        return letter
+    name = _invitation_accepted(session, letter)
+    if not (join or name or asks_to_join(content, subject) or _names_a_game_to_join(session, letter)):
+        return letter
+    name = (
+        name or game_invited_to(office, session, codes) or _game_to_join(session, names_in(content, subject))
+    )
+    if name:
+        return letter.joins(Command(Verb.JOIN, name, f"JOIN {name}", code))
     return letter if join else letter.joins(Command(Verb.JOIN, line="JOIN"))
 
 

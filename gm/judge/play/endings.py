@@ -9,6 +9,7 @@ from gm.judge.disclosure import TRUTH
 from gm.judge.match import COMPUTER, JUDGE, Match
 from gm.judge.play.computer_orders import ever_computers, orders_to_play
 from gm.judge.play.history import centers_by_year, publish_postal_press, statements_of
+from gm.judge.play.people import names_for, person_for
 from gm.judge.play.restored import release_kept_letters
 from gm.judge.play.sight import looks_of
 from gm.judge.post.outbox import Extras, post
@@ -91,7 +92,8 @@ def finish(match: Match, ending: Ending, turn: Turn | None = None) -> None:
     looks = looks_of(match)
     former = {seat.address: seat for seat in match.seats if seat.power and not seat.takes_part}
     for seat in (former | {seat.address: seat for seat in gather_audience(match)}).values():
-        power = seat.plays
+        power, reader = seat.plays, match.disclosure(seat)
+        shown = {each: [person_for(reader, who, match.names) for who in players[each]] for each in players}
         reports, view = turn.reports(TRUTH, power) if turn else (), open_view(position, power)
         post(
             match,
@@ -101,11 +103,11 @@ def finish(match: Match, ending: Ending, turn: Turn | None = None) -> None:
             how=str(ending.how),
             winners=list(ending.winners),
             standings=scores_of(match),
-            players=players,
+            players=shown,
             stood_in=stood_in,
             looks=looks,
             no_people=ending_without_people(match, position) == ending,
-            names=match.names,
+            names=names_for(reader, match.names),
             statements=statements_of(match),
             years=years,
             news=news_of(templates, reports) if reports else None,

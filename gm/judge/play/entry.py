@@ -8,6 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gm.judge.match import Match, options_of
+from gm.judge.office import Office
 from gm.letters.joining import codes_in, write_code
 from gm.mail.mime.addresses import same_mailbox
 from gm.store.codec import Unreadable
@@ -31,8 +32,7 @@ class Invitation:
 
 def invitation_to(match: Match) -> Invitation:
     game, judge = match.game, match.office.config.judge.address
-    number = int(match.office.derive("invitation", game.handle, game.invitation), 16)
-    code = "" if is_open(match) else write_code(number)
+    code = "" if is_open(match) else _code_of(match.office, game)
     line = f"JOIN {game.name} {code}".rstrip()
     return Invitation(
         code, line, judge, f"mailto:{quote(judge, '@')}?subject={quote(line)}&body={quote(line)}"
@@ -45,7 +45,17 @@ def is_open(match: Match) -> bool:
 
 def is_invited(match: Match, text: str) -> bool:
     """Whether a text holds the code of the game's present invitation."""
-    return invitation_to(match).code in codes_in(text)
+    return _code_of(match.office, match.game) in codes_in(text)
+
+
+def game_invited_to(office: Office, session: Session, codes: set[str]) -> str | None:
+    """Names the unfinished game whose present code is among these."""
+    games = session.scalars(select_games().where(Game.status != Status.FINISHED)).all() if codes else ()
+    return next((each.name for each in games if _code_of(office, each) in codes), None)
+
+
+def _code_of(office: Office, game: Game) -> str:
+    return write_code(int(office.derive("invitation", game.handle, game.invitation), 16))
 
 
 def is_barred(match: Match, address: str) -> bool:

@@ -13,6 +13,7 @@ from gm.judge.disclosure import TRUTH, Disclosure
 from gm.judge.match import COMPUTER, Match
 from gm.judge.play.computer_orders import ever_computers
 from gm.judge.play.imported import pending_import_round
+from gm.judge.play.people import names_for, person_for, roster_for
 from gm.judge.play.welcome import roster
 from gm.reports.edits import edit_lines
 from gm.reports.news import news_of
@@ -112,10 +113,10 @@ def _bylined(press: Sequence[Press]) -> tuple[PublicPress, ...]:
     return tuple(PublicPress(each.phase, None if each.grey else each.author, each.text) for each in press)
 
 
-def replay_of(match: Match, truth: bool = False) -> Replay:
+def replay_of(match: Match, truth: bool = False, addresses: bool = True) -> Replay:
     """Gathers a game's replay. While it is unfinished, that is public matter unless `truth` is asked for."""
     options, turns, templates = match.options, turns_of(match), match.office.templates
-    reader = replace(match.public, everything=truth)
+    reader = replace(match.public, everything=truth, addresses=addresses)
     eyes: list[tuple[str, Power | None]] = [(reader.variant, None)]
     if reader.variant != options.variant:
         eyes += [(options.variant, power) for power in match.board.powers]
@@ -147,9 +148,12 @@ def replay_of(match: Match, truth: bool = False) -> Replay:
         perspectives,
         _bylined(public),
         result_of(match),
-        players,
-        former,
-        match.names if reader.players else {},
+        roster_for(reader, players, match.names),
+        {
+            power: tuple(person_for(reader, each, match.names) for each in own)
+            for power, own in former.items()
+        },
+        names_for(reader, match.names) if reader.players else {},
         statements_of(match),
     )
 

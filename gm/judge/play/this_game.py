@@ -47,7 +47,7 @@ def this_game(match: Match, seat: Seat | None, at_start: bool = False) -> ThisGa
         each: seats[0] for each in match.all_masters if (seats := match.seats_held_by(each, Role.PLAYER))
     }
     may_know = reader.players or at_start or not match.started
-    named = match.started and may_know and reader.first_players
+    named = match.started and may_know and reader.first_players and reader.addresses
     computers = match.game.computers if reader.seats or not match.started else match.game.first_computers
     # In the fog, those of an imported game would show who has been eliminated.
     may_name = reader.seats or match.game.first_course is None
@@ -68,7 +68,7 @@ def this_game(match: Match, seat: Seat | None, at_start: bool = False) -> ThisGa
         computers=listed,
         has_computers=bool(computers),
         people=[each for each in match.board.powers if each not in (*listed, *unplayed)],
-        masters=list(match.masters),
+        masters=list(match.masters) if reader.addresses else [],
         master_plays=bool(playing) if may_know else None,
         masters_powers={address: seat.power for address, seat in playing.items() if named and seat.power},
     )

@@ -126,6 +126,6 @@ def take_over(match: Match, seat: Seat, power: Power) -> None:
     match.round.share_grace(power)
     welcome(match, seat, replacement=True)
     if match.public.seats:
-        others = [each for each in gather_audience(match) if each is not seat]
-        address = seat.address if match.public.players else None
-        notify(match, others, "open/seats.filled", power=power, address=address)
+        for other in (each for each in gather_audience(match) if each is not seat):
+            is_named = match.public.players and match.disclosure(other).addresses
+            post(match, other, "open/seats.filled", power=power, address=seat.address if is_named else None)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from gm.judge.match import COMPUTER, Match
+from gm.judge.play.people import names_for, roster_for
 from gm.judge.play.remembered import remembered_situation
 from gm.judge.play.this_game import this_game
 from gm.judge.post.outbox import Extras, post
@@ -35,8 +36,8 @@ def welcome(match: Match, seat: Seat, replacement: bool = False) -> None:
         "welcome.txt",
         Extras(scene, calendar=True, starts_clock=not replacement),
         me=me,
-        roster=roster(match) if listed else {},
-        names=match.names if listed else {},
+        roster=roster_for(reader, roster(match), match.names) if listed else {},
+        names=names_for(reader, match.names) if listed else {},
         replacement=replacement,
         rules=this_game(match, seat, at_start=not replacement),
         opening=opening,

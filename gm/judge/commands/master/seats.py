@@ -132,8 +132,9 @@ def set_masters(request: Request, command: Command) -> None:
         match, [seat for seat in seat_masters(match) if seat.address not in before], "master/table.appointed"
     )
     if match.masters != before:
-        told = [seat for seat in gather_audience(match) if seat.address not in match.masters]
-        notify(match, told, "notices/seats.new_masters", masters=match.masters)
+        for seat in (each for each in gather_audience(match) if each.address not in match.masters):
+            masters = match.masters if match.disclosure(seat).addresses else ()
+            post(match, seat, "notices/seats.new_masters", masters=masters)
     request.say("master/table.masters", masters=match.masters)
 
 

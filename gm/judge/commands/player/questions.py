@@ -9,6 +9,7 @@ from gm.judge.match import COMPUTER, Match
 from gm.judge.play.create import powers_at_start
 from gm.judge.play.entry import may_enter
 from gm.judge.play.history import centers_by_year, events_of, history_body, phases_of, turns_of
+from gm.judge.play.people import names_for, roster_for
 from gm.judge.play.remembered import remembered_situation, remembered_view
 from gm.judge.play.this_game import this_game
 from gm.judge.play.welcome import roster
@@ -92,8 +93,8 @@ def summary(request: Request, _: Command) -> None:
     request.say(
         "answers/asking.summary",
         years=centers_by_year(match, reader) if reader.any_board else {},
-        roster=roster(match) if reader.players else {},
-        names=match.names if reader.players else {},
+        roster=roster_for(reader, roster(match), match.names) if reader.players else {},
+        names=names_for(reader, match.names) if reader.players else {},
     )
 
 
@@ -137,10 +138,11 @@ def name_players(request: Request, asked: Sequence[Power]) -> None:
     # The first players of an imported game would show who had been eliminated.
     knows_first = reader.first_players and match.game.first_course is None
     players = roster(match) if reader.players else at_start if knows_first else {}
+    names = match.names if reader.players else {}
     request.say(
         "answers/everyday.players",
-        roster=players if match.started else {},
-        names=match.names if reader.players else {},
+        roster=roster_for(reader, players, names) if match.started else {},
+        names=names_for(reader, names),
         asked=asked,
     )
 
