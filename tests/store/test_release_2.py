@@ -87,3 +87,9 @@ def test_all_that_one_letter_had_for_a_gm_who_plays_is_sent(club):
 
 def test_spam_can_still_be_tried_again(club):
     assert "tried again" in club.gm("mail", "retry", "10")
+
+
+def test_its_games_become_private_and_keep_whom_they_have(club):
+    players = club.state()["players"]
+    assert "asks to come in" in to(club.send(STRANGER, "OBSERVE alpha", to=False), GM).subject
+    assert "alpha" not in club.last(STRANGER) and club.state()["players"] == players != {}

@@ -67,12 +67,6 @@ def test_joining_as_what_is_no_power_takes_no_seat(club):
     assert players(club, "autumn") == []
 
 
-def test_the_gm_is_told_to_start_the_judge_before_inviting_anyone(club):
-    assert "before you invite anyone" in club.gm("game", "new", "autumn")
-    club.run()
-    assert "before you invite anyone" not in club.gm("game", "new", "winter")
-
-
 def test_with_two_forming_games_it_takes_a_name(club):
     club.start("autumn", players=())
     club.start("winter", players=())

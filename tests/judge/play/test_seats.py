@@ -59,7 +59,7 @@ def test_a_reply_to_one_game_can_join_another(club):
 def test_a_stranger_is_told_what_this_is(club):
     club.start(players=())
     assert "looking for players: test" in club.write(SPARE, "LIST", to=False)
-    assert "no game of that name" in club.write(SPARE, "JOIN tset", to=False)
+    assert "no public game of that name" in club.write(SPARE, "JOIN tset", to=False)
 
 
 def test_missed_deadlines_warn_and_then_vacate_the_seat(club):
@@ -146,7 +146,7 @@ def test_a_made_up_bounce_is_not_believed(game):
 def test_a_player_who_comes_back_gets_their_own_power_and_one_who_was_ejected_does_not(club):
     club.start(grace="0s", misses=1)
     club.send(GM, "EJECT Austria")
-    assert "cannot take you" in club.write("Austria", "JOIN")
+    assert "only the GM can let you in" in club.write("Austria", "JOIN")
     for power in POWERS[1:-1]:
         club.post(power, "READY")
     club.pass_deadline()

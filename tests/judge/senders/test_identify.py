@@ -103,7 +103,8 @@ def test_a_player_whose_seat_is_taken_or_who_was_removed_is_told_how_things_stan
     assert "missed too many deadlines, and it has a new player" in club.write("France", f"{ORDER}\nSTATUS")
     assert "Only the GM can seat you again" in club.write("Italy", "A Ven - Tyr")
     assert club.state()["orders"] == {} and "standbys" not in club.last("France")
-    assert "Italy" not in club.state()["players"] and "OBSERVE" in club.last("Italy")
+    assert "Italy" not in club.state()["players"] and "OBSERVE" not in club.last("Italy")
+    assert "OBSERVE" in club.last("France")
 
 
 SIGNS = [

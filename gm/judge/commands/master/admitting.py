@@ -29,7 +29,7 @@ def invite(request: Request, command: Command) -> None:
     for address in addresses:
         lift_bar(match, address)
         written = match.office.templates.say(
-            INVITATION, game=card_of(match, None), invitation=invitation, masters=match.masters
+            "master/entry.invitation", game=card_of(match, None), invitation=invitation, masters=match.masters
         )
         mail = post_to(match.office, match.session, address, written)
         mail.game_id, mail.kind = match.game.id, INVITATION

@@ -91,7 +91,7 @@ def replace_player(request: Request, command: Command) -> None:
     else:
         match.game.unseat_computer(power)
         seat.take_power(power)
-        post(match, seat, "notices/seats.forming", places=places_left(match))
+        post(match, seat, "notices/seats.forming", places=places_left(match), invitation=None)
     request.say("master/answers.replaced", power=power, address=address)
 
 
