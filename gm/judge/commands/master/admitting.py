@@ -10,7 +10,7 @@ from gm.judge.play.newcomers import forget_newcomer, newcomers_of
 from gm.judge.post.game_card import card_of
 from gm.judge.post.outbox import Extras, post, post_to
 from gm.letters.verbs import Command
-from gm.mail.mime.addresses import find_addresses, read_name
+from gm.mail.mime.addresses import find_addresses, read_name, same_mailbox
 from gm.store.games import Newcomer
 from gm.store.seats import Role
 
@@ -80,7 +80,7 @@ def _why_not(match: Match, address: str, role: Role) -> str | None:
     if not match.public.whole_board and match.started:
         if any(each.power for each in seats):
             return "had_a_power"
-        if role is Role.STANDBY and match.is_master(address):
+        if role is Role.STANDBY and any(same_mailbox(address, each) for each in match.all_masters):
             return "saw_the_board"
     if any(each.role == Role.PLAYER for each in seats):
         return "plays"
