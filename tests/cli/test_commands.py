@@ -140,4 +140,4 @@ def test_an_unfinished_blind_game_exports_only_public_matter_unless_the_truth_is
 
 def test_a_game_is_shown_with_only_its_unusual_options(club):
     club.start(movement="2d", retreat="24h")
-    assert "Options: movement=2d, press_receipts=always\n" in club.gm("game", "show", "test")
+    assert "Options: movement=2d, entry=open, press_receipts=always\n" in club.gm("game", "show", "test")

@@ -97,7 +97,7 @@ def test_its_games_become_private_and_keep_whom_they_have(club):
 
 def test_someone_whom_its_gm_removed_stays_out(tmp_path):
     removed = (
-        f"INSERT INTO actions VALUES(900,1,'2025-03-03 12:00:00.000000','{GM}','removed {NEW} from Italy');"
+        f"INSERT INTO actions VALUES(900,2,'2025-03-03 12:00:00.000000','{GM}','removed {NEW} from Italy');"
     )
     with opened("format-0006-questions.sql", tmp_path, removed, start=START + timedelta(hours=1)) as club:
         assert "only the GM can let you in" in to(club.send(NEW, "OBSERVE alpha", to=False), NEW)

@@ -16,6 +16,7 @@ from gm.judge.play.entry import invitation_to
 from gm.judge.play.imported import pending_import_round
 from gm.judge.play.rounds import open_round
 from gm.judge.play.welcome import welcome
+from gm.judge.post.fetch import expect_mail
 from gm.judge.post.outbox import post
 from gm.judge.post.recipients import gather_audience
 from gm.letters.answers import GAME_NAME
@@ -115,6 +116,7 @@ def create_game(
     match.record(who, "made the game")
     start_if_full(match)
     if not match.started:
+        expect_mail(session, match.now)
         for seat in gather_audience(match):
             line = invitation_to(match).line if seat.address in match.masters else None
             post(match, seat, "notices/seats.forming", places=places_left(match), invitation=line)

@@ -4,12 +4,12 @@ import hashlib
 import logging
 from datetime import datetime
 
-from sqlalchemy import func, insert, select
+from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
 from gm.judge.office import Office
 from gm.mail.transport.mailbox import Batch, FolderPosition, Mailbox
-from gm.store.games import Action, Game
+from gm.store.games import Game
 from gm.store.post import Bookmark, Progress, Received, State
 
 log = logging.getLogger(__name__)
@@ -28,10 +28,11 @@ def fetch_mail(office: Office, mailbox: Mailbox) -> tuple[str, ...]:
         marks = session.scalars(select(Bookmark).where(Bookmark.account == account))
         cursors = tuple(FolderPosition(each.folder, each.validity, each.uid, each.since) for each in marks)
     if progress is None:
-        since = _note_first_run(office)
-    else:
-        # If the first reading failed, or the mailbox is another, letters may have come since.
-        since = None if cursors else progress.read_to or progress.first_ran
+        log.info("First run: mail that is in the mailbox already is left unread")
+        with office.database.writing() as session:
+            session.merge(Progress(id=1, first_ran=office.clock()))
+    # If mail is expected, or the first reading failed, or the mailbox is another, letters may have come since.
+    since = None if cursors or progress is None else progress.read_to or progress.first_ran
     while True:
         began = office.clock()
         with office.database.reading() as session:
@@ -47,20 +48,15 @@ def fetch_mail(office: Office, mailbox: Mailbox) -> tuple[str, ...]:
         cursors = batch.cursors
 
 
+def expect_mail(session: Session, now: datetime) -> None:
+    """Makes mail count from now on, if the daemon has never run. An invitation may be answered before that."""
+    if session.get(Progress, 1) is None:
+        session.add(Progress(id=1, first_ran=now))
+
+
 def read_to(session: Session) -> datetime | None:
     """Returns the time before which every letter that arrived is in the inbox."""
     return session.scalar(select(Progress.read_to))
-
-
-def _note_first_run(office: Office) -> datetime | None:
-    """Returns when the first game was made, if any was, since an invitation may have been answered."""
-    with office.database.writing() as session:
-        now, made = office.clock(), session.scalar(select(func.min(Action.at)))
-        since = made if made and made <= now else None
-        session.merge(Progress(id=1, first_ran=since or now))
-    before = "came before the first game was made" if since else "is in the mailbox already"
-    log.info("First run: mail that %s is left unread", before)
-    return since
 
 
 def _store(session: Session, batch: Batch, began: datetime) -> None:

@@ -7,6 +7,7 @@ from gm.judge.match import Match
 from gm.judge.play.create import places_left, start_if_full
 from gm.judge.play.entry import INVITATION, invitation_to, is_open, lift_bar
 from gm.judge.play.newcomers import forget_newcomer, newcomers_of
+from gm.judge.post.fetch import expect_mail
 from gm.judge.post.game_card import card_of
 from gm.judge.post.outbox import Extras, post, post_to
 from gm.letters.verbs import Command
@@ -26,6 +27,7 @@ def invite(request: Request, command: Command) -> None:
         match.game.replace_invitation()
         match.record(request.who, "replaced the invitation")
     invitation = invitation_to(match)
+    expect_mail(match.session, match.now)
     for address in addresses:
         lift_bar(match, address)
         written = match.office.templates.say(
