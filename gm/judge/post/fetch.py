@@ -31,7 +31,7 @@ def fetch_mail(office: Office, mailbox: Mailbox) -> tuple[str, ...]:
         log.info("First run: mail that is in the mailbox already is left unread")
         with office.database.writing() as session:
             session.merge(Progress(id=1, first_ran=office.clock()))
-    # If mail is expected, or the first reading failed, or the mailbox is another, letters may have come since.
+    # After an invitation, a first reading that failed or a change of mailbox, letters may have come since.
     since = None if cursors or progress is None else progress.read_to or progress.first_ran
     while True:
         began = office.clock()
@@ -49,7 +49,7 @@ def fetch_mail(office: Office, mailbox: Mailbox) -> tuple[str, ...]:
 
 
 def expect_mail(session: Session, now: datetime) -> None:
-    """Makes mail count from now on, if the daemon has never run. An invitation may be answered before that."""
+    """Makes mail count from now on, if the daemon has never run. An invitation may be answered first."""
     if session.get(Progress, 1) is None:
         session.add(Progress(id=1, first_ran=now))
 
