@@ -71,7 +71,7 @@ def show(
     context: typer.Context,
     mail_id: Id,
     raw: Annotated[
-        bool, typer.Option("--raw", help="Print a letter's bytes as they came, and nothing else.")
+        bool, typer.Option("--raw", help="Print a letter's bytes as they are kept, and nothing else.")
     ] = False,
     truth: Truth = False,
 ) -> None:
@@ -101,7 +101,7 @@ def show(
                 text = read_message(mail.raw, office.config.limits.mime).text
                 print(f"--- The text that was read\n{printable(text)}\n")
             source = mail.raw.decode(errors="replace").replace("\r\n", "\n")
-            print(f"--- The letter as it came\n{printable(source)}")
+            print(f"--- The letter as it is kept\n{printable(source)}")
 
 
 def retry(context: typer.Context, mail_id: OptionalId = None, everything: All = False) -> None:

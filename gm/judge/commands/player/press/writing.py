@@ -2,6 +2,7 @@
 
 import re
 
+from gm.judge.commands.player.press.caps import check_length
 from gm.judge.commands.player.press.holding import hold_words, may_send
 from gm.judge.commands.player.press.sending import addressed, send_words
 from gm.judge.commands.request import Request
@@ -103,6 +104,7 @@ def _sign_around(request: Request, letter: OpenedLetter, message: Message, origi
 
 def _send_or_ask(request: Request, message: Message, route: Route, sign: Sign | None) -> None:
     match, press = request.match, addressed(request, route)
+    check_length(request, press, message.text)
     view = match.view(request.power)
     if request.power and press.author == request.power and message.text:
         # The question must not show who wrote unsigned press, so that writer counts as any other power.
