@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from gm.letters.answers import words_of
 from gm.letters.everyday.meanings import Want, meaning_of
@@ -65,15 +66,15 @@ def game_named(command: Command) -> str:
 
 def powers_wished(command: Command) -> str:
     """Returns what follows the code in a line such as "JOIN first CODE as France"."""
-    rest = command.body.partition(" ")[2]
+    rest = command.body[:_READ].partition(" ")[2]
     return re.sub(r"(?i)^as |,? ?\b(?:please|thanks)$", "", rest)
 
 
 def numbers_chosen(letter: Letter) -> set[int]:
-    """Returns the numbers of a first line that does nothing but pick from a list, such as "1 and 3"."""
-    first = letter.shown.strip().partition("\n")[0].strip()[:_READ]
-    is_choice = _NUMBERS.fullmatch(first) and not re.search("[-–?]", first)
-    return set(map(int, re.findall(r"\d+", first))) if is_choice else set()
+    """Returns the numbers in first lines that do nothing but pick from a list, such as "1 and 3"."""
+    lines = (each.strip()[:_READ] for each in letter.shown.splitlines()[:_MOST_LINES] if each.strip())
+    chosen = " ".join(takewhile(_NUMBERS.fullmatch, lines))
+    return set() if re.search("[-–?]", chosen) else set(map(int, re.findall(r"\d+", chosen)))
 
 
 def joins_as(letter: Letter, subject: str) -> list[JoinAs]:

@@ -159,7 +159,7 @@ def test_a_stranger_inherits_no_seat_until_the_gm_agrees(begun):
     assert f"1. {SPARE}, to stand by" in question
     assert "1 waiting to be let in" in begun.gm("game", "list")
     assert "spare" not in recipients(begun.send("Italy", "RESIGN"))
-    begun.send(GM, "Yes", to=question)
+    begun.send(GM, "Yes, let him in.", to=question)
     assert begun.state()["players"]["Italy"] == SPARE
 
 
@@ -183,6 +183,8 @@ def test_a_wish_to_join_the_only_game_goes_to_its_gm_with_any_preference(forming
         ("ADMIT b@example.com", "b"),
         ("Yes, but not 2", ""),
         ("1 4", ""),
+        ("Yes, the first", ""),
+        ("Yes\n1\n3", "ac"),
     ],
 )
 def test_the_gm_answers_for_all_or_picks_by_number(club, gm_plays, answer, let_in):
@@ -194,6 +196,9 @@ def test_the_gm_answers_for_all_or_picks_by_number(club, gm_plays, answer, let_i
     assert [name for name in "abc" if role_of(club, f"{name}@example.com") == "observer"] == [*let_in]
     if let_in:
         assert "problem" not in to(mails, GM).subject and "could not" not in to(mails, GM)
+    elif answer != "no":
+        assert "could not tell whom" in to(mails, GM)
+        assert recipients(club.send(GM, "3", to=to(mails, GM))) == ["c", "gm"]
 
 
 def test_a_flood_costs_the_gm_one_mail_a_day(begun):
