@@ -31,7 +31,7 @@ bench: $(VENV)/has-bench $(VENV)/has-test
 	$(BIN)/python -m benchmarks
 
 soak: $(VENV)/has-test
-	SOAK_FAULTS=1000 $(BIN)/python -m pytest -s tests/faults/test_soak.py tests/faults/test_post_soak.py
+	SOAK_FAULTS=1000 SOAK_TABLES=30 $(BIN)/python -m pytest -s tests/faults/test_*soak.py
 
 packaging: $(VENV)/has-lint
 	$(BIN)/python tools/check_packaging.py

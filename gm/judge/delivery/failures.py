@@ -18,7 +18,7 @@ from gm.judge.match import JUDGE, Match
 from gm.judge.office import Office
 from gm.judge.play.schedule import phase_length, reschedule
 from gm.judge.post.outbox import tell_masters
-from gm.store.post import AT_ONCE, Blame, Posted, State
+from gm.store.post import AT_ONCE, Blame, Posted, Rank, State
 from gm.store.rounds import Blocking, Round
 from gm.store.seats import TAKING_PART, Role, Seat
 
@@ -27,7 +27,8 @@ log = logging.getLogger(__name__)
 GIVE_UP = timedelta(days=5)
 # How long a mail may be put off by the server before the GM hears of it.
 _PATIENCE = timedelta(minutes=15)
-# A notice of a sending limit may be true, and limits lift within a day. But any reader can write one.
+# A notice of a sending limit may be true, and limits lift within a day. But any reader can write one,
+# so until the account is seen to be blocked only urgent mail goes again, and only after these times.
 _AFTER_A_LIMIT = (timedelta(minutes=10), timedelta(hours=4), timedelta(days=1))
 _STATES = select(Posted.state, Posted.attempts).where(Posted.round_id == bindparam("round"))
 _WITHOUT_TEXT = (defer(Posted.body), defer(Posted.draft), defer(Posted.scene))
@@ -63,7 +64,9 @@ def follow_up(office: Office, session: Session, mail: Posted, is_delayed: bool =
     if mail.state != State.WAITING and not is_too_large(mail):
         if blocked and (is_in_blocked_game or mail.blame != Blame.RECIPIENT):
             _offer_later(mail, now)
-        elif mail.blame == Blame.ACCOUNT and mail.attempts <= len(_AFTER_A_LIMIT):
+        elif (
+            mail.blame == Blame.ACCOUNT and mail.rank == Rank.URGENT and mail.attempts <= len(_AFTER_A_LIMIT)
+        ):
             mail.state, mail.not_before = State.WAITING, now + _AFTER_A_LIMIT[mail.attempts - 1]
     if not blocked and mail.state == State.WAITING and now - mail.created > GIVE_UP and mail.attempts > 10:
         mail.state = State.FAILED

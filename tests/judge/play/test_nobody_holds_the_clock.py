@@ -114,7 +114,20 @@ def test_two_seats_cannot_keep_a_real_block_going(game):
     play_out(game)
 
 
-def test_one_mail_that_met_a_sending_limit_is_offered_again_after_the_limit_has_lifted(game):
+def test_bouncing_receipts_does_not_multiply_them(game):
+    game.deliver(limit_notice(game.write("France", "A Par - Bur")))
+    game.run()
+    assert game.wait(hours=1) == []
+
+
+def test_a_receipt_that_met_a_real_sending_limit_goes_again(game):
+    game.deliver(limit_notice(game.write("France", "A Par - Bur")))
+    game.deliver(limit_notice(to(game.run(), GM)))
+    game.run()
+    assert any(mail.to == address("France") and "Par - Bur" in mail for mail in game.wait(hours=1))
+
+
+def test_results_that_met_a_sending_limit_are_offered_again_after_the_limit_has_lifted(game):
     mail = game.play()["Italy"]
     limit_lifts = game.now + DAY
     while game.now < limit_lifts:
