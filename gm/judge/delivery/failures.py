@@ -149,7 +149,7 @@ def _offer_later(mail: Posted, now: datetime) -> None:
 
 
 def _tell_of_seat(match: Match, seat: Seat, mail: Posted, is_delayed: bool) -> None:
-    """Tells the GM that a seat's mail fails: once in a round, and again if the seat writes in between."""
+    """Tells the GM that a seat's mail fails. Once in a round, since a seat can make it fail at will."""
     if seat.bouncing or not seat.takes_part:
         return
     may_pass = mail.state == State.WAITING and mail.blame == Blame.UNKNOWN

@@ -113,7 +113,7 @@ def _joins(match: Match, command: Command) -> bool:
 
 
 def _note_sign_of_life(request: Request, seat: Seat, letter: Letter) -> None:
-    """Ends whatever silence had brought on a seat: a doubt of its address, a bounce or civil disorder."""
+    """Ends whatever silence had brought on a seat: a doubt of its address, or civil disorder."""
     if seat.unproved and not request.unproved:
         signon = letter.first(Verb.SIGNON)
         keep = not seat.password or (signon is not None and is_password(signon.password, seat.password))
@@ -122,7 +122,6 @@ def _note_sign_of_life(request: Request, seat: Seat, letter: Letter) -> None:
             request.say("answers/account.password_dropped")
         if seat.role != Role.PLAYER:
             request.say("answers/seats.confirmed")
-    seat.set_bouncing(False)
     if seat.role == Role.PLAYER:
         request.match.game.end_silence()
     if seat.in_disorder:

@@ -120,6 +120,13 @@ def test_bouncing_receipts_does_not_multiply_them(game):
     assert game.wait(hours=1) == []
 
 
+def test_a_seat_that_writes_and_bounces_by_turns_troubles_the_gm_once(game):
+    for _ in range(3):
+        game.deliver(report(game.write("France", "A Par - Bur")))
+    game.run()
+    assert sum("is not arriving" in mail.subject for mail in game.mails(GM)) == 1
+
+
 def test_a_receipt_that_met_a_real_sending_limit_goes_again(game):
     game.deliver(limit_notice(game.write("France", "A Par - Bur")))
     game.deliver(limit_notice(to(game.run(), GM)))
