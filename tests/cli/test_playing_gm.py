@@ -143,13 +143,14 @@ def test_when_two_gms_play_neither_sees_the_others_orders(clubs):
     assert shown(club)["orders"] == {} and "@" not in club.gm("mail", "list")
 
 
-def test_a_rivals_mail_stays_private_even_after_the_game_but_a_strangers_is_shown(club):
+def test_a_rivals_mail_stays_private_even_after_the_game_and_a_strangers_until_then(club):
     seated(club).send("Turkey", PLOT)
     club.send(PLUS, "A Par - Bur")
     club.send(ELSEWHERE, "Can I speak to a person?", to=False)
     assert "A Par - Bur" in club.gm("mail", "show", mail_id(club, PLUS))
-    assert "a person" in club.gm("mail", "show", mail_id(club, ELSEWHERE))
+    assert "a person" not in club.gm("mail", "show", mail_id(club, ELSEWHERE), status=1)
     club.gm("game", "terminate", "test")
+    assert "a person" in club.gm("mail", "show", mail_id(club, ELSEWHERE))
     letter = mail_id(club, "Turkey")
     for flags in ((), ("--raw",)):
         assert "private word" not in club.gm("mail", "show", letter, *flags, status=1)
@@ -242,3 +243,12 @@ def test_status_does_not_tell_a_gm_who_plays_whom_the_post_fails(club):
     seated(club, anonymous=True)
     printed = club.gm("status", status=1)
     assert "mails that have not arrived: 1" in printed and "turkey" not in printed
+
+
+def test_a_gm_who_steps_out_and_in_again_is_named_in_the_final_report(club):
+    seated(club, GM)
+    club.gm("game", "eject", "test", "France")
+    club.gm("game", "replace", "test", "France", GM)
+    club.gm("game", "terminate", "test")
+    club.run()
+    assert "could see secrets in between" in " ".join(club.last("Italy").text.split())

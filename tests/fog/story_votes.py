@@ -1,4 +1,4 @@
-"""A reply to a proposed draw that casts no vote, while another player has voted or not."""
+"""A reply to a proposed draw that casts no vote, and a question that is left open until the reminder."""
 
 from tests.club import to
 from tests.fog.comparing import whole_mail
@@ -8,4 +8,6 @@ def story(club, world):
     club.start(variant="blind")
     notice = to(club.send("Italy" if world else "Turkey", "PROPOSE DRAW"), "France")
     assert "I took no vote" in club.write("France", "OK", to=notice)
+    club.send("France", "PRESS TO Italy\nHello\nREADY")
+    assert "You have not answered my question" in to(club.wait(days=2), "France")
     return whole_mail(club, "France")

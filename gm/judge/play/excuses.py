@@ -29,6 +29,13 @@ def held_seats(match: Match) -> set[int | None]:
     return {each.seat_id for each in held_letters(match)}
 
 
+def asked_seats(match: Match) -> set[int | None]:
+    """Returns the ids of the seats that have yet to say whom some words of this round were for."""
+    asked = select(Question.seat_id).join(Received, Received.id == Question.letter_id)
+    lately = (Received.game_id == match.game.id, Received.arrived >= match.round.letters_from)
+    return set(match.session.scalars(asked.where(Question.held.is_not(None), *lately)))
+
+
 def excused(match: Match, silent: list[Seat]) -> list[Seat]:
     """Returns those of the silent whom our mail did not reach in good time, or whose letter was not taken."""
     if not silent:

@@ -11,7 +11,7 @@ from gm.judge.office import Office
 from gm.judge.stakes import STAKES
 from gm.rules.units import Power
 from gm.store.games import Action
-from gm.store.seats import Seat
+from gm.store.seats import Role, Seat
 
 TRUTH_FLAG = "--truth"
 """Who did it, in the log, when a GM who plays has looked at secrets."""
@@ -71,8 +71,14 @@ def record_looks(office: Office, game_ids: Iterable[int], command: str) -> None:
 
 
 def looks_of(match: Match) -> list[str]:
-    """Lists the log's lines about looks at secrets, without repeats."""
-    return list(dict.fromkeys(each.what for each in _log_of(match) if each.who == TRUTH_FLAG))
+    """Lists the times that a GM who plays saw secrets, or could have, without repeats."""
+    looks = [each.what for each in _log_of(match) if each.who == TRUTH_FLAG]
+    powers_held = (
+        [seat for seat in match.seats_held_by(each, *Role) if seat.power] for each in match.all_masters
+    )
+    if any(len(seats) > 1 for seats in powers_held):
+        looks.append("left a power and took one again, and could see secrets in between")
+    return list(dict.fromkeys(looks))
 
 
 def visible_log(match: Match, sight: Sight) -> list[Action]:

@@ -6,7 +6,7 @@ from gm.game.filing import is_complete
 from gm.game.receipt import Receipt
 from gm.judge.match import JUDGE, Match
 from gm.judge.play.endings import voted_ending
-from gm.judge.play.excuses import awaited_answers, held_seats, time_to_answer
+from gm.judge.play.excuses import asked_seats, awaited_answers, held_seats, time_to_answer
 from gm.judge.play.rounds import close_round
 from gm.judge.play.schedule import choosers, grace_end, missing, reschedule
 from gm.judge.post.outbox import Extras, notify, post, tell_masters
@@ -50,7 +50,7 @@ def _deadline(match: Match, due: datetime) -> None:
 
 def _begin_grace(match: Match, late: dict[Power, Seat], due: datetime) -> None:
     match.round.begin_grace(tuple(late), grace_end(match, match.options.grace, due), match.now)
-    held = held_seats(match)
+    held, asked = held_seats(match), asked_seats(match)
     for seat in late.values():
         post(
             match,
@@ -58,6 +58,7 @@ def _begin_grace(match: Match, late: dict[Power, Seat], due: datetime) -> None:
             "notices/deadlines.chase",
             Extras(calendar=True, starts_clock=True),
             held=seat.id in held,
+            asked=seat.id in asked,
         )
     others = [seat for seat in gather_audience(match) if seat not in late.values()]
     named = list(late) if match.public.seats else []
@@ -90,10 +91,10 @@ def _remind(match: Match, due: datetime) -> None:
     current.note_reminded(max(due, match.now))
     if current.deadline is None or current.deadline <= match.now:
         return
-    held = held_seats(match)
+    held, asked = held_seats(match), asked_seats(match)
     for power, seat in choosers(match).items():
         view, filed = match.view(power), match.filed(power)
         may_write = not current.graced or power in current.graced
         if may_write and (seat.id in held or not (seat.ready or is_complete(filed, view))):
             orders = receipt_body(match.office.templates, Receipt(view, filed))
-            post(match, seat, "reminder.txt", orders=orders, held=seat.id in held)
+            post(match, seat, "reminder.txt", orders=orders, held=seat.id in held, asked=seat.id in asked)

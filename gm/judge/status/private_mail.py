@@ -1,7 +1,6 @@
 """Which mail the command line keeps from a GM who plays."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 
@@ -11,11 +10,10 @@ from sqlalchemy.orm import Session
 from gm.judge.match import Match
 from gm.judge.office import Office
 from gm.judge.stakes import STAKES, AddressBook, Person, games_with_playing_gm
-from gm.mail.mime.addresses import mailbox_of
 from gm.store.codec import Unreadable
 from gm.store.games import select_games
-from gm.store.post import Posted, Received, State
-from gm.store.seats import Alias, Role, Seat
+from gm.store.post import Posted, Received
+from gm.store.seats import Seat
 
 _Mail = TypeVar("_Mail", Received, Posted)
 
@@ -47,13 +45,8 @@ class PrivateMail:
     def _is_hidden(self, mail: Received | Posted, game_id: int) -> bool:
         playing = self._playing_masters(game_id)
         address = mail.to if isinstance(mail, Posted) else mail.sender
-        if all(each.has_address(address) for each in playing):
-            return False
-        if mail.game_id or mail.seat_id or not address:
-            return True
-        # A bounce, or a letter that has not been dealt with, may be about anyone.
-        is_strangers = isinstance(mail, Posted) or mail.state == State.REFUSED
-        return not is_strangers or mailbox_of(address) in self._seated.get(game_id, ())
+        # A stranger's letter may be a rival's, from another address.
+        return not all(each.has_address(address) for each in playing)
 
     def _playing_masters(self, game_id: int) -> set[Person]:
         if game_id not in self._players:
@@ -68,13 +61,3 @@ class PrivateMail:
             people = map(self._book.person, masters)
             self._players[game_id] = {each for each in people if any(each.holds(*seat) for seat in seats)}
         return self._players[game_id]
-
-    @cached_property
-    def _seated(self) -> dict[int, set[str]]:
-        """The mailboxes of those who take part in each game, or did."""
-        own = select(Seat.game_id, Seat.address).where(Seat.role != Role.APPLICANT)
-        kept = select(Seat.game_id, Alias.address).join_from(Alias, Seat)
-        seated: dict[int, set[str]] = {}
-        for game_id, address in self._session.execute(own.union(kept)):
-            seated.setdefault(game_id, set()).add(mailbox_of(address))
-        return seated
