@@ -176,7 +176,7 @@ class Press(Base):
 
 
 class Newcomer(Base):
-    """Someone who has asked to enter a private game without an invitation, and is not in."""
+    """Someone who has asked to enter a game, and needs the GM's word."""
 
     __tablename__ = "newcomers"
 

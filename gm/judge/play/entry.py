@@ -16,6 +16,8 @@ from gm.store.games import Game, Status, select_games
 from gm.store.seats import Alias, Role
 
 MOST_LISTED = 30
+MOST_WATCHERS = 10
+"""Once a game has this many observers and standbys, only the GM adds more."""
 INVITATION = "master/entry.invitation"
 """The kind of mail that INVITE sends."""
 
@@ -64,11 +66,29 @@ def is_barred(match: Match, address: str) -> bool:
 
 def may_enter(match: Match, address: str, watches: bool, text: str) -> bool:
     """Whether someone may watch, or else play or stand by, without the GM's word. `text` may hold a code."""
+    return is_welcome(match, address, watches, text) and not is_one_too_many(match, address, watches)
+
+
+def is_welcome(match: Match, address: str, watches: bool, text: str) -> bool:
+    """Whether a game is open to someone, or they are invited or known there."""
     if is_barred(match, address):
         return False
     roles = (Role.PLAYER, Role.STANDBY, Role.OBSERVER) if watches else (Role.PLAYER, Role.STANDBY)
     is_known = any(each.address == address and (each.power or each.role in roles) for each in match.seats)
     return is_open(match) or is_known or match.is_master(address) or is_invited(match, text)
+
+
+def is_one_too_many(match: Match, address: str, watches: bool) -> bool:
+    """Whether someone would be a mailbox's second address in a game, or a watcher or standby past the limit.
+
+    Each seat gets copies of the game's mail, out of a day's limit that all the games share.
+    """
+    is_in = any(each.address == address and (each.power or each.takes_part) for each in match.seats)
+    if is_in or match.is_master(address):
+        return False
+    others = (each.address for each in match.seats if each.address != address and each.role != Role.MASTER)
+    is_crowded = len(match.seats_in(Role.OBSERVER, Role.STANDBY)) >= MOST_WATCHERS
+    return (is_crowded and (watches or match.started)) or any(same_mailbox(address, each) for each in others)
 
 
 def bar(match: Match, address: str) -> None:

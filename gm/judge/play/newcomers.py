@@ -1,4 +1,4 @@
-"""Those who ask to enter a private game without an invitation, and the one question to the GM about them."""
+"""Those who cannot enter a game without the GM's word, and the one question about them."""
 
 from contextlib import suppress
 from datetime import timedelta

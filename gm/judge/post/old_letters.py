@@ -1,4 +1,4 @@
-"""Drops the attachments and pictures of letters that have been dealt with."""
+"""Drops the attachments and pictures of letters that have been dealt with, and the end of a huge text."""
 
 import logging
 from datetime import timedelta
@@ -13,6 +13,7 @@ from gm.store.questions import Question
 log = logging.getLogger(__name__)
 
 _BATCH = 100
+_HEADER_AND_QUOTES = 50_000
 _ANSWERS_COME = timedelta(days=7)
 _IS_ASKED_ABOUT = (
     Received.state.in_((State.HELD, State.REFUSED))
@@ -32,24 +33,31 @@ _NEXT = (
 
 def strip_letters(office: Office) -> None:
     """Cuts some letters down to their headers and text. One that is asked about stays whole for a week."""
+    # Most mail programs send the text twice, once as HTML.
+    most = 2 * office.config.limits.text_bytes + _HEADER_AND_QUOTES
     with office.database.reading() as session:
         letters = session.execute(_NEXT, {"since": office.clock() - _ANSWERS_COME})
-        kept = {number: _shorter(number, raw) for number, raw in letters}
+        kept = {number: _shorter(number, raw, most) for number, raw in letters}
     if not kept:
         return
     with office.database.writing() as session:
         session.execute(update(Received).where(Received.id.in_(kept)).values(stripped=True))
-        for number, raw in kept.items():
-            if raw is not None:
-                session.execute(update(Received).where(Received.id == number).values(raw=raw))
+        for number, changes in kept.items():
+            if changes:
+                session.execute(update(Received).where(Received.id == number).values(changes))
 
 
-def _shorter(number: int, raw: bytes) -> bytes | None:
-    """Returns what to keep of a letter, or None for all of it."""
+def _shorter(number: int, raw: bytes, most: int) -> dict[str, bytes | bool]:
+    """Returns the columns of a letter that change.
+
+    One that is cut short counts as too large from then on, so that a retry cannot obey half of it.
+    """
     try:
         kept = text_only(raw)
     # It may be one that was set aside because we fail on it.
     except Exception:
-        log.exception("Letter %d is kept whole", number)
-        return None
-    return kept if len(kept) < len(raw) else None
+        log.exception("Letter %d keeps its files", number)
+        kept = raw
+    if min(len(kept), len(raw)) > most:
+        return {"raw": kept[:most], "oversize": True}
+    return {"raw": kept} if len(kept) < len(raw) else {}

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from gm.judge.case import Case, Release
 from gm.judge.match import JUDGE
+from gm.judge.play.entry import is_barred
 from gm.judge.post.game_card import card_of
 from gm.judge.post.intended_phase import asks_anything
 from gm.judge.post.outbox import Extras, post
@@ -18,9 +19,10 @@ def take_answer(case: Case, question: Question) -> Iterator[Release]:
     (match, seat), office, letter = case.table, case.office, case.letter
     address = question.address or ""
     reply, taken = Extras.answering(letter), match.seat_at(address) is not None
+    barred = is_barred(match, address)
     case.session.delete(question)
-    if taken or letter.content.answer.yes_or_no(Strictness.ANY_WORD) != YES:
-        case.reply_with("notices/seats.not_moved", game=card_of(match, None), taken=taken)
+    if taken or barred or letter.content.answer.yes_or_no(Strictness.ANY_WORD) != YES:
+        case.reply_with("notices/seats.not_moved", game=card_of(match, None), taken=taken, barred=barred)
         return
     match.record(JUDGE, f"moved {seat.power or seat.role} from {seat.address} to {address}")
     post(match, seat, "notices/seats.moved", address=address)

@@ -25,16 +25,17 @@ def eject(request: Request, command: Command) -> None:
     named = None if "@" in command.argument else request.power_named(command.argument)
     address = None if named else request.address_named(command.argument)
     seat = match.player(named) if named else match.seat_at(address or "")
+    # A master who plays blind must not learn from the answer who held a power, or that nobody did.
+    told = {"power": named if request.disclosure.seats else None, "address": address}
     if named and named in match.game.computers:
         match.game.unseat_computer(named)
         match.record(request.who, f"removed the computer from {named}")
         if match.started and named not in match.unplayed:
             announce_vacancies(match, [named])
-        request.say("master/answers.ejected")
+        request.say("master/answers.ejected", **told, computer=True)
         return
     seat = seat or _last_seat(match, address)
     has_asked = any(each.address == address for each in newcomers_of(match))
-    # A master who plays blind must not learn from the answer that the seat was empty.
     if (seat.role == Role.MASTER if seat else not has_asked) and request.disclosure.seats:
         raise request.refusal("master/answers.nobody_there")
     if address := seat.address if seat else address:
@@ -45,12 +46,15 @@ def eject(request: Request, command: Command) -> None:
         _dismiss(request, seat)
         if power and match.started:
             announce_vacancies(match, [power])
-    request.say("master/answers.ejected")
+    request.say("master/answers.ejected", **told)
     # While a game is forming, others are still to come with the invitation.
     is_replaced = match.started and not is_open(match)
     if is_replaced:
         match.game.replace_invitation()
-    request.say("master/entry.kept_out", invitation=invitation_to(match), replaced=is_replaced)
+    by_mail = request.seat is not None
+    request.say(
+        "master/entry.kept_out", invitation=invitation_to(match), replaced=is_replaced, by_mail=by_mail
+    )
 
 
 def _last_seat(match: Match, address: str | None) -> Seat | None:

@@ -9,7 +9,7 @@ from gm.judge.commands.request import Refused, Request
 from gm.judge.match import Match
 from gm.judge.play.after_change import settle
 from gm.judge.play.create import places_left
-from gm.judge.play.entry import is_barred, may_enter
+from gm.judge.play.entry import is_barred, is_one_too_many, is_welcome
 from gm.judge.play.newcomers import add_newcomer, forget_newcomer
 from gm.judge.play.vacancies import announce_vacancies, vacancies
 from gm.judge.post.outbox import post, tell_masters
@@ -61,18 +61,17 @@ def _in_game(request: Request, command: Command, enter: Callable[[Request, Seat]
     """Enters the game that is named. If that is another than the letter's, it answers for itself."""
     here, own = request.match, request.own_seat()
     if command.argument.lower() in ("", here.game.handle):
-        # An applicant's letter has been let through already.
-        if own.role in (Role.APPLICANT, Role.PLAYER) or _enters_or_asks(request, here, command):
+        if own.role == Role.PLAYER or _enters_or_asks(request, here, command):
             enter(request, own)
             _note_wish(request, command)
-        else:
-            request.say("answers/seats.asked")
         return
     there = Match.named(here.office, here.session, command.argument)
     if not own.takes_part:
         raise request.refusal("answers/seats.no_such_game")
-    if there is None or not _enters_or_asks(request, there, command):
+    if there is None:
         request.say("answers/seats.private")
+        return
+    if not _enters_or_asks(request, there, command):
         return
     seat = there.ensure_seat(own.address, Role.APPLICANT)
     seat.name = seat.name or own.name
@@ -85,13 +84,19 @@ def _in_game(request: Request, command: Command, enter: Callable[[Request, Seat]
 
 
 def _enters_or_asks(request: Request, match: Match, command: Command) -> bool:
-    """Returns whether the writer may enter a game. If not, they are put to its GM."""
+    """Returns whether the writer may enter a game. If not, they are put to its GM, and told so."""
     own, watches = request.own_seat(), command.verb is Verb.OBSERVE
-    if may_enter(match, own.address, watches, command.body):
+    # An applicant's invitation has been checked already.
+    welcome = own.role == Role.APPLICANT or is_welcome(match, own.address, watches, command.body)
+    if welcome and not is_one_too_many(match, own.address, watches):
         return True
     if is_barred(match, own.address):
         raise request.refusal("answers/seats.barred")
     add_newcomer(match, own.address, own.name, watches, proved=not request.unproved)
+    if welcome or match is request.match:
+        request.say("answers/seats.asked", too_many=welcome)
+    else:
+        request.say("answers/seats.private")
     return False
 
 

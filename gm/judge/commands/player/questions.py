@@ -7,7 +7,7 @@ from gm.judge.commands.player import notebook
 from gm.judge.commands.request import Request
 from gm.judge.match import COMPUTER, Match
 from gm.judge.play.create import powers_at_start
-from gm.judge.play.entry import may_enter
+from gm.judge.play.entry import is_welcome
 from gm.judge.play.history import centers_by_year, events_of, history_body, phases_of, turns_of
 from gm.judge.play.people import names_for, roster_for
 from gm.judge.play.remembered import remembered_situation, remembered_view
@@ -33,7 +33,7 @@ def status(request: Request, command: Command) -> None:
     match = request.match
     if command.argument.lower() not in ("", match.game.handle):
         other = Match.named(match.office, match.session, command.argument)
-        if other is None or not may_enter(other, request.who, watches=True, text=""):
+        if other is None or not is_welcome(other, request.who, watches=True, text=""):
             raise request.refusal("answers/seats.no_such_game")
         request.say("answers/asking.other_game", other=card_of(other, None))
         return
