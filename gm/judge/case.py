@@ -13,6 +13,7 @@ from gm.judge.post.outbox import Extras, post_to, tell_masters_of_judge
 from gm.judge.post.rations import take_ration
 from gm.judge.post.reply_tags import nonces_in
 from gm.judge.senders.identify import Identity
+from gm.judge.senders.wish_to_join import with_wish_to_join
 from gm.mail.mime.addresses import same_mailbox
 from gm.store.post import Posted, Rank, Reason, Received, State
 from gm.store.questions import Question
@@ -86,6 +87,8 @@ class Case:
         """Opens the letter that a question is about."""
         received = self.session.get_one(Received, question.letter_id)
         letter = open_letter(self.office, received, self.session)
+        if not received.junk:
+            letter = with_wish_to_join(self.office, self.session, letter)
         return received, letter.written_by(*self.table) if self.who.seat else letter
 
     def questions_answered(self) -> list[Question]:

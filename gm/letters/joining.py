@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from gm.letters.answers import words_of
+from gm.letters.answers import YES, Strictness, words_of
 from gm.letters.everyday.meanings import Want, meaning_of
 from gm.letters.everyday.sentences import clauses_of
 from gm.letters.letter import Letter
@@ -13,6 +13,26 @@ from gm.letters.verbs import CODE, Command, Verb
 
 _READ, _MOST_LINES = 600, 50
 _CODE = re.compile(rf"\b{CODE}\b", re.IGNORECASE)
+# However a mail program or a hand has spaced it.
+_LOOSE_CODE = re.compile("(?=" + r"(?:%20|[\W_]){0,3}".join(["((?:[a-z][0-9]){2})"] * 3) + ")", re.IGNORECASE)
+_INVITATIONS_SUBJECT = re.compile(rf"\({CODE}\)", re.IGNORECASE)
+_ACCEPTING = re.compile(
+    r"\W*(?:(?:hi|hello|hey|thanks|thank you|great|oh)\b[\w ]{0,20}\W+)?"
+    r"(?:yes|yep|yeah|sure(?! (?:is|you))|ok(?:ay)?|of course|absolutely|definitely|gladly|i accept"
+    r"|(?:count|deal) me in|sign me up|i(?: am|.?m) in(?= as\b| *(?:[^\w ]|$))"
+    r"|(?:i(?: would|.d) )?love to)\b",
+    re.IGNORECASE,
+)
+_HESITATING = re.compile(r"\?|n['’]t\b|\b(?:but|not?|cannot|unless|if|maybe|perhaps|later)\b", re.IGNORECASE)
+_REFUSING = re.compile(
+    r"\bno,? thank|\bnot (?:interested|this time|for me)|\bi(?:.ll| will| must)? (?:pass|decline)\b"
+    r"|\bcan(?:not|.?t)(?: (?:join|play|make it)\b| *(?:[.,!]|$))",
+    re.IGNORECASE,
+)
+_AS = re.compile(r"(?<!not )\bas ([^\W\d][\w ,=-]{1,100})", re.IGNORECASE)
+_WATCHING = re.compile(
+    r"(?<!not )(?<![a-z])(?:observer?|spectat(?:e|or)|(?:to|just|only) watch)\b", re.IGNORECASE
+)
 # None that is easily taken for another.
 _CODE_LETTERS, _CODE_DIGITS = "ABCDEFGHJKMNPQRSTUVWXYZ", "23456789"
 _NUMBERS = re.compile(r"(?:(?:yes|only|just|admit|and|please|numbers?|\d{1,3})\b\W*)+", re.IGNORECASE)
@@ -42,9 +62,6 @@ class JoinAs:
     is_like_a_power: bool
     """It names one even if that is misspelt, or not on the game's board."""
 
-    def commands(self, code: str) -> tuple[Command, ...]:
-        return Command(Verb.JOIN, self.game, self.line, code), Command(Verb.PREFER, self.powers, self.line)
-
 
 def write_code(number: int) -> str:
     """Writes 45 bits of a number as the code of an invitation, such as K7M2-X9Q4-B3T8."""
@@ -56,7 +73,41 @@ def write_code(number: int) -> str:
 
 
 def codes_in(text: str) -> set[str]:
-    return {_in_groups(each.replace("-", "").upper()) for each in _CODE.findall(text)}
+    return {_in_groups("".join(each).upper()) for each in _LOOSE_CODE.findall(text)}
+
+
+def is_invitations_subject(subject: str) -> bool:
+    return _INVITATIONS_SUBJECT.search(subject) is not None
+
+
+def accepts_invitation(letter: Letter) -> bool:
+    if letter.answer.yes_or_no(Strictness.PLAIN_YES) == YES:
+        return True
+    text = letter.shown[:_READ]
+    found = _ACCEPTING.match(text)
+    if found is None or refuses_invitation(letter):
+        return False
+    return not _HESITATING.search(found[0] + text[found.end() :].partition("\n")[0])
+
+
+def refuses_invitation(letter: Letter) -> bool:
+    return letter.answer.declines or _REFUSING.search(letter.shown[:_READ]) is not None
+
+
+def asks_to_watch(text: str) -> bool:
+    return _WATCHING.search(text[:_READ]) is not None
+
+
+def wishes_in(text: str) -> list[str]:
+    """Lists the words after each "as" that may name powers, the longest first."""
+    runs = [each.split() for each in _AS.findall(_CODE.sub("", text[:_READ].replace("+", " ")))]
+    return [" ".join(run[:length]).strip(",") for run in runs for length in range(len(run), 0, -1)]
+
+
+def entering(game: str, code: str = "", powers: str = "", verb: Verb = Verb.JOIN, line: str = "") -> Command:
+    """Makes the command that a wish to enter a game stands for."""
+    body = f"{code} as {powers}" if powers else code
+    return Command(verb, game, line or f"{verb.name} {game}", body)
 
 
 def game_named(command: Command) -> str:
@@ -87,13 +138,19 @@ def joins_as(letter: Letter, subject: str) -> list[JoinAs]:
 
 
 def with_joining(letter: Letter, commands: tuple[Command, ...]) -> Letter:
-    """Puts first the commands that a wish to join stands for. They replace a JOIN for that game or none."""
+    """Puts first the commands that a wish to join stands for.
+
+    They replace a JOIN for that game or none. With a code, they replace any JOIN or OBSERVE.
+    """
 
     def is_replaced(part: Part) -> bool:
         if isinstance(part, Unclear):
             return part.shown == commands[0].line.strip()
-        names = ("", game_named(commands[0]))
-        return isinstance(part, Command) and part.verb is Verb.JOIN and game_named(part) in names
+        if not isinstance(part, Command):
+            return False
+        if codes_in(commands[0].body):
+            return part.verb in (Verb.JOIN, Verb.OBSERVE)
+        return part.verb is Verb.JOIN and game_named(part) in ("", game_named(commands[0]))
 
     rest = (Skipped(each.lines) if is_replaced(each) else each for each in letter.blocks)
     return replace(letter, blocks=(*commands, *rest))

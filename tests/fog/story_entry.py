@@ -3,7 +3,7 @@
 from tests.club import GM, POWERS, address, to
 from tests.fog.comparing import whole_mail
 
-FAN, SPARE = "fan@example.com", "spare@example.com"
+FAN, SPARE, GUEST = "fan@example.com", "spare@example.com", "guest@example.com"
 
 
 def story(club, world):
@@ -15,8 +15,10 @@ def story(club, world):
     if world:
         club.send("Italy", "RESIGN")
     club.send("France", "JOIN other\nJOIN nosuch")
+    club.gm("game", "invite", "test", GUEST)
+    club.send(GUEST, "What is this?", to=to(club.run(), GUEST))
     club.post(FAN, "OBSERVE test\nSUMMARY", to=False)
     club.send(GM, "YES", to=to(club.send(SPARE, "JOIN test", to=False), GM))
     club.send(FAN, "JOIN\nSUMMARY\nWho is playing?")
     club.send(GM, "ADMIT italy@example.org\nEJECT Italy")
-    return [each for who in ("France", FAN, SPARE, GM) for each in whole_mail(club, who)]
+    return [each for who in ("France", FAN, SPARE, GUEST, GM) for each in whole_mail(club, who)]

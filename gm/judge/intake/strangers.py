@@ -2,19 +2,13 @@
 
 from dataclasses import replace
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session
-
 from gm.game.assignment import read_preferences
 from gm.judge.case import SHOWN, Case, Fate
 from gm.judge.intake.obey import obey
 from gm.judge.match import Match
-from gm.judge.office import Office
 from gm.judge.play.entry import (
     INVITATION,
     MOST_LISTED,
-    forming_games,
-    game_invited_to,
     is_barred,
     is_invited,
     is_open,
@@ -25,33 +19,28 @@ from gm.judge.play.newcomers import add_newcomer
 from gm.judge.post.game_card import card_of
 from gm.judge.post.intended_phase import reading_of
 from gm.judge.post.opened_letter import OpenedLetter
-from gm.judge.post.reply_tags import nonces_in
 from gm.judge.questions import held_letter, which_game
-from gm.letters.answers import YES, Strictness
+from gm.judge.senders.identify import is_hidden
+from gm.judge.senders.wish_to_join import code_brought, invitation_answered
 from gm.letters.joining import (
     asks_for_a_person,
-    asks_to_join,
-    codes_in,
-    game_named,
-    joins_as,
-    names_in,
     powers_wished,
+    refuses_invitation,
 )
 from gm.letters.verbs import Command, Trait, Verb
 from gm.mail.sender_proof import Verdict
-from gm.store.games import Game, Status
-from gm.store.post import Posted, Rank, State
-from gm.store.seats import TAKING_PART, Role, Seat
+from gm.store.post import Rank, State
+from gm.store.seats import Role
 
 
 def answer_stranger(case: Case) -> Fate | None:
     """Lets a newcomer in, or explains why the letter did nothing."""
     letter, who = case.letter, case.who
     wants_in = who.match if letter.content.asks_to_enter else None
-    if wants_in and may_enter(wants_in, letter.sender, _only_watches(letter), _whole_text(letter)):
+    if wants_in and may_enter(wants_in, letter.sender, _only_watches(letter), letter.with_codes):
         return _let_in(case, wants_in)
-    if wants_in and letter.message.verdict is not Verdict.FAIL:
-        _put_to_the_gm(case, wants_in)
+    if (asked := wants_in or _hidden_game_asked_for(case)) and letter.message.verdict is not Verdict.FAIL:
+        _put_to_the_gm(case, asked)
     known = bool(who.games)
     # An answer to a forged address would only trouble its owner.
     may_be_real = known or letter.message.verdict is not Verdict.FAIL
@@ -60,11 +49,21 @@ def answer_stranger(case: Case) -> Fate | None:
     is_passed_on = not (known or case.received.junk) and asks_for_a_person(
         letter.content, letter.message.subject
     )
+    is_unclear = not (is_passed_on or letter.content.commands or refuses_invitation(letter.content))
+    if is_unclear and (invited := invitation_answered(case.office, case.session, letter)):
+        return _ask_for_a_yes(case, invited)
     _explain(case, is_passed_on)
     if is_passed_on:
         case.tell_masters("master/notices.stranger_asks", address=letter.sender, number=letter.number)
     note = "not invited" if wants_in else "no telling which game" if known else "no seat"
     return Fate(State.REFUSED, note)
+
+
+def _hidden_game_asked_for(case: Case) -> Match | None:
+    """Returns the private game that a player of several others asks to enter."""
+    command = case.letter.content.first(Verb.JOIN, Verb.OBSERVE)
+    match = Match.named(case.office, case.session, command.argument) if command else None
+    return match if match and is_hidden(match, case.letter) else None
 
 
 def _only_watches(letter: OpenedLetter) -> bool:
@@ -74,11 +73,6 @@ def _only_watches(letter: OpenedLetter) -> bool:
 def _enters(command: Command) -> bool:
     is_signing_up = command.verb is Verb.SIGNON and command.argument.startswith("?")
     return is_signing_up or command.verb in (Verb.JOIN, Verb.OBSERVE)
-
-
-def _whole_text(letter: OpenedLetter) -> str:
-    """Returns the subject and the new text, in either of which an invitation's code may stand."""
-    return f"{letter.message.subject}\n{letter.content.shown}"
 
 
 def _put_to_the_gm(case: Case, match: Match) -> None:
@@ -97,7 +91,7 @@ def _let_in(case: Case, match: Match) -> Fate | None:
     ):
         return held_letter.ask(case)
     # The places bound these, so strangers who have used up the day's answers cannot keep a friend out.
-    takes_a_place = not (match.started or _only_watches(letter)) and is_invited(match, _whole_text(letter))
+    takes_a_place = not (match.started or _only_watches(letter)) and is_invited(match, letter.with_codes)
     if not (proved or takes_a_place or case.may_answer(seated=False)):
         if not is_open(match):
             _put_to_the_gm(case, match)
@@ -106,68 +100,19 @@ def _let_in(case: Case, match: Match) -> Fate | None:
     cut = entering.commands != content.commands or reading_of(match, None, letter).has_attempt
     seat = match.ensure_seat(letter.sender, Role.APPLICANT)
     seat.name = seat.name or letter.message.sender_name
-    obey(match, seat, replace(letter, tag=None, content=entering), cut=cut)
+    # A forwarded invitation has been read after all.
+    message = replace(letter.message, forwarded=False) if letter.joining else letter.message
+    obey(match, seat, replace(letter, tag=None, content=entering, message=message), cut=cut)
     return Fate(State.HANDLED, "asked to enter")
 
 
-def with_wish_to_join(office: Office, session: Session, letter: OpenedLetter) -> OpenedLetter:
-    """Adds a JOIN to a new letter that asks to play in its own words, or names the game for a bare JOIN.
-
-    The game is the one whose code the letter has, or the forming one that it names, or else the only one.
-    """
-    content, subject, join = letter.content, letter.message.subject, letter.content.first(Verb.JOIN)
-    if letter.tag or letter.message.automatic or letter.looks_automatic:
-        return letter
-    named, codes = game_named(join) if join else "", codes_in(_whole_text(letter))
-    code = min(codes, default="")
-    for each in (
-        () if join and (powers_wished(join) or content.first(Verb.PREFER)) else joins_as(content, subject)
-    ):
-        match = Match.named(office, session, each.game) if named in ("", each.game.lower()) else None
-        # If the power is misspelt, or not on this board, the answer to PREFER lists the powers.
-        if (
-            match
-            and not match.started
-            and (each.is_like_a_power or read_preferences(each.powers, match.board))
-        ):
-            return letter.joins(*each.commands(code))
-    if named or (content.commands and not join):
-        return letter
-    name = _invitation_accepted(session, letter)
-    if not (join or name or asks_to_join(content, subject) or _names_a_game_to_join(session, letter)):
-        return letter
-    name = (
-        name or game_invited_to(office, session, codes) or _game_to_join(session, names_in(content, subject))
+def _ask_for_a_yes(case: Case, match: Match) -> Fate:
+    """Answers an unclear reply to an invitation, with a mail that can be answered as the invitation can."""
+    mail = case.reply_with(
+        "master/entry.say_yes", Rank.TALK, name=match.game.name, code=code_brought(case.letter)
     )
-    if name:
-        return letter.joins(Command(Verb.JOIN, name, f"JOIN {name}", code))
-    return letter if join else letter.joins(Command(Verb.JOIN, line="JOIN"))
-
-
-def _invitation_accepted(session: Session, letter: OpenedLetter) -> str | None:
-    """Returns the game whose mailed invitation a letter answers with a yes."""
-    if letter.content.answer.yes_or_no(Strictness.PLAIN_YES) != YES:
-        return None
-    answered = Posted.nonce.in_(nonces_in(letter.message)[:1]), Posted.kind == INVITATION
-    return session.scalar(select(Game.name).join(Posted).where(*answered))
-
-
-def _names_a_game_to_join(session: Session, letter: OpenedLetter) -> bool:
-    """Whether a letter answers "Which game would you like to join?"."""
-    if not nonces_in(letter.message):
-        return False
-    seated = select(Game.name).join(Seat).where(Seat.address == letter.sender, Seat.role.in_(TAKING_PART))
-    named = letter.content.answer.choice((), forming_games(session))
-    return named is not None and named not in session.scalars(seated).all()
-
-
-def _game_to_join(session: Session, words: set[str]) -> str | None:
-    """Returns the one forming game among some words; or the only one, unless they name another game."""
-    forming = forming_games(session)
-    if named := [each for each in forming if each.lower() in words]:
-        return named[0] if len(named) == 1 else None
-    others = select(Game.id).where(Game.handle.in_(words), Game.status != Status.FINISHED)
-    return forming[0] if len(forming) == 1 and session.scalar(others.limit(1)) is None else None
+    mail.game_id, mail.kind = match.game.id, INVITATION
+    return Fate(State.REFUSED, "answers an invitation, but with no yes")
 
 
 def _explain(case: Case, is_passed_on: bool) -> None:
@@ -182,6 +127,8 @@ def _explain(case: Case, is_passed_on: bool) -> None:
     # To a stranger, a private game is as if there were none.
     match = identity.match if identity.match and is_open(identity.match) else None
     unknown_game = match is None and asks is not None and bool(asks.argument) and asks.verb is not Verb.RULES
+    # If we chose the game for a wish to play, to speak of its name would show that there is one.
+    is_chosen = any(not powers_wished(each) for each in opened.joining)
     mail = case.reply_with(
         "stranger.txt",
         Rank.ANSWER if games else Rank.TALK,
@@ -189,7 +136,7 @@ def _explain(case: Case, is_passed_on: bool) -> None:
         games=games,
         forming=[] if identity.games and not asks else open_games(case.session),
         help=letter.first(Verb.HELP, Verb.RULES) is not None,
-        unknown_game=unknown_game,
+        unknown_game=unknown_game and not (is_chosen and not games),
         too_large=opened.oversize or opened.message.refusal is not None,
         text=shown[:SHOWN],
         cut=len(shown) > SHOWN,

@@ -13,7 +13,7 @@ from gm.judge.delivery.bounces import note_bounce
 from gm.judge.intake.lost_mail import keep_if_game_is_behind, set_aside_if_seat_is_lost
 from gm.judge.intake.obey import obey
 from gm.judge.intake.robots import has_business, idle_text, stop_if_robot
-from gm.judge.intake.strangers import answer_stranger, with_wish_to_join
+from gm.judge.intake.strangers import answer_stranger
 from gm.judge.match import JUDGE, Match
 from gm.judge.office import Office
 from gm.judge.post.fetch import read_to
@@ -24,6 +24,7 @@ from gm.judge.questions import held_letter, negotiation, new_game
 from gm.judge.questions.table import ABOUT_A_HELD_LETTER, BEFORE_THE_SEAT, Handler
 from gm.judge.senders.identify import Identity, identify, seat_of
 from gm.judge.senders.passwords import raw_without_passwords
+from gm.judge.senders.wish_to_join import with_wish_to_join
 from gm.letters.verbs import MASTER_VERBS, Verb
 from gm.mail.sender_proof import Verdict
 from gm.store.post import Reason, Received, State

@@ -89,6 +89,11 @@ class OpenedLetter:
         words = (self.message.sender or "", self.message.message_id, self.content.shown)
         return hashlib.sha256("\n".join(words).encode(errors="replace")).hexdigest()
 
+    @property
+    def with_codes(self) -> str:
+        """The text in which an invitation's code counts: the subject, the new text, and any JOIN added."""
+        return "\n".join((self.message.subject, self.content.shown, *(each.body for each in self.joining)))
+
     def joins(self, *commands: Command) -> "OpenedLetter":
         return replace(self, content=with_joining(self.content, commands), joining=commands)
 

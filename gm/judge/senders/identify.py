@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from gm.judge.match import Match
 from gm.judge.office import Office
+from gm.judge.play.entry import is_barred, is_invited, is_open
 from gm.judge.post.opened_letter import OpenedLetter
 from gm.judge.post.reply_tags import Tag
 from gm.judge.senders.passwords import is_password
@@ -56,12 +57,14 @@ def identify(office: Office, session: Session, opened: OpenedLetter) -> Identity
     owns_key = keyed is not None and _writes_for(session, keyed, opened.sender)
     signon = letter.first(Verb.SIGNON)
     match, initial = signed_on(office, session, signon) if signon else (None, "")
+    if match and _is_passed_over(match, opened) and not _in_game(match, opened, None, False, initial).seat:
+        match, initial = None, ""
     # A plus address that a mail program remembered says less than the subject does.
     if match is None and its_game and tag and tag.phase and (owns_key or not letter.asks_to_enter):
         match = Match(office, session, its_game, its_round)
-    match = match or _named(office, session, opened.sender, opened.message.subject, letter)
+    match = match or _named(office, session, opened)
     if match is None:
-        games = [] if owns_key else _games_of(office, session, opened.sender)
+        games = [] if owns_key else games_of(office, session, opened.sender)
         games = games or ([its_game] if its_game else [])
         if len(games) != 1:
             proved, names = opened.message.verdict is Verdict.PASS, tuple(each.name for each in games)
@@ -71,6 +74,24 @@ def identify(office: Office, session: Session, opened: OpenedLetter) -> Identity
     if tag and its_game and its_game is not match.game:
         return _in_game(match, replace(opened, tag=replace(tag, phase=None)), None, False, initial)
     return _in_game(match, opened, keyed, owns_key, initial)
+
+
+def is_hidden(match: Match, opened: OpenedLetter) -> bool:
+    """Whether a game is private, and a letter's writer has had nothing to do with it and has no code."""
+    sender = opened.sender
+    if (
+        is_open(match)
+        or match.is_master(sender)
+        or is_barred(match, sender)
+        or is_invited(match, opened.with_codes)
+    ):
+        return False
+    return not any(_writes_for(match.session, each, sender) for each in match.seats)
+
+
+def _is_passed_over(match: Match, opened: OpenedLetter) -> bool:
+    """Whether a game's name must count as any other word, since the writer's own game would answer that."""
+    return is_hidden(match, opened) and bool(games_of(match.office, match.session, opened.sender))
 
 
 def _in_game(
@@ -137,24 +158,28 @@ def _is_proved(office: Office, incoming: Incoming, seat: Seat | None, tag: Tag |
     return has_key or is_password(password, seat.password)
 
 
-def _named(office: Office, session: Session, sender: str, subject: str, letter: Letter) -> Match | None:
+def _named(office: Office, session: Session, opened: OpenedLetter) -> Match | None:
     """Finds the game that the subject or a command names. A bare word must name a game of the sender's."""
+    sender, subject, letter = opened.sender, opened.message.subject, opened.content
     asked = [each.argument for each in letter.commands if each.verb in (Verb.JOIN, Verb.OBSERVE, Verb.STATUS)]
     asked += (each.body for each in letter.commands if each.verb is Verb.START)
     for name in _BRACKETED.findall(subject)[:5]:
-        if match := Match.named(office, session, name):
+        if (match := Match.named(office, session, name)) and not _is_passed_over(match, opened):
             return match
     for name in filter(None, asked[:5]):
         match = Match.named(office, session, name)
+        if match is None or _is_passed_over(match, opened):
+            continue
         # Orders are for a game that the sender plays already, and not for one that a command asks about.
-        if match and not (_has_orders(match, letter) and _games_of(office, session, sender)):
+        if not (_has_orders(match, letter) and games_of(office, session, sender)):
             return match
     words = words_of(subject)
     query = select(Game).where(Game.handle.in_(words))
     if not office.is_master(sender) and not letter.first(Verb.JOIN, Verb.OBSERVE):
         query = query.join(Seat).where(Seat.address == sender).distinct()
     games = session.scalars(query).all() if words else []
-    return Match(office, session, games[0]) if len(games) == 1 else None
+    matches = [match for each in games if not _is_passed_over(match := Match(office, session, each), opened)]
+    return matches[0] if len(matches) == 1 else None
 
 
 def _has_orders(match: Match, letter: Letter) -> bool:
@@ -162,7 +187,7 @@ def _has_orders(match: Match, letter: Letter) -> bool:
     return OrderText(letter.orders.text, match.board).settle(match.view(None)).has_attempt
 
 
-def _games_of(office: Office, session: Session, sender: str) -> list[Game]:
+def games_of(office: Office, session: Session, sender: str) -> list[Game]:
     """Lists an address's unfinished games; or else those that it dropped out of; or else its old ones."""
     if office.is_master(sender):
         every = select_games()

@@ -84,12 +84,25 @@ def test_a_friend_who_opens_the_link_before_the_first_run_is_let_in(club):
         ("Hello", "JOIN test {code}\nPREFER France", "France"),
         ("Hello", "JOIN test {code} as Atlantis", None),
         ("Hello", "JOIN {code}", None),
+        ("Hello", "Please JOIN test {code}", None),
+        ("Hello", '"JOIN test {code} as France"', "France"),
+        ("Hello", "Hi! I was told to send this: JOIN test {code}", None),
+        ("Hello", "> JOIN test {code}", None),
+        ("Fwd: game", "I am in, as France!\n\n> JOIN test {code}", "France"),
+        ("Hello", "{code}", None),
+        ("{code}", "", None),
+        ("Hello", "JOIN test {spaced} as France", "France"),
+        ("Hello", "JOIN+test+{code}", None),
+        ("Hello", "JOIN%20test%20{code}", None),
+        ("Hello", "JOIN tset {code} as France", "France"),
     ],
 )
 def test_the_invitation_lets_a_friend_in_at_once(forming, subject, text, wish):
     forming.start("other", players=())
     forming.name, code = "test", invitation(forming).split()[-1]
-    subject, text = (each.format(code=code, lower=code.lower()) for each in (subject, text))
+    subject, text = (
+        each.format(code=code, lower=code.lower(), spaced=code.replace("-", " ")) for each in (subject, text)
+    )
     (reply,) = forming.send(FRIEND, text, to=False, subject=subject)
     assert "You have joined" in reply and "problem" not in reply.subject
     assert wishes_of(forming, FRIEND) == (((wish,),) if wish else ())
@@ -103,9 +116,10 @@ def test_a_player_of_another_game_can_use_it_in_a_reply(forming):
     assert wishes_of(forming, FRIEND) == (("Italy",),)
 
 
-def test_a_strict_judge_asks_the_friend_and_not_the_gm(forming):
+@pytest.mark.parametrize("text", ["{}", "Please {}"])
+def test_a_strict_judge_asks_the_friend_and_not_the_gm(forming, text):
     forming.configure(judge={"sender_check": "strict"})
-    (question,) = forming.send(FRIEND, invitation(forming), to=False)
+    (question,) = forming.send(FRIEND, text.format(invitation(forming)), to=False)
     assert "You have joined" in forming.write(FRIEND, "yes", to=question)
 
 
@@ -119,13 +133,55 @@ def test_a_mailed_invitation_is_taken_by_a_yes_and_not_by_a_no(forming):
     assert "cannot be used" in forming.gm("game", "invite", "test", "nobody", status=1)
 
 
-def test_a_replaced_invitation_and_that_of_another_game_only_ask_the_gm(forming):
+def mailed_invitation(club):
+    club.gm("game", "invite", "test", FRIEND)
+    return to(club.run(), FRIEND)
+
+
+@pytest.mark.parametrize(
+    "text", ["YES as Italy", "Yes please, as Italy", "Sure", "Sure, count me in!", "I am in", "Hi,\nI'm in!"]
+)
+def test_a_mailed_invitation_is_taken_in_everyday_words(forming, text):
+    assert "You have joined" in forming.write(FRIEND, text, to=mailed_invitation(forming))
+    assert wishes_of(forming, FRIEND) == ((("Italy",),) if "Italy" in text else ())
+
+
+@pytest.mark.parametrize("text", ["What is this?", "I am in Spain", "Sure, but not before May"])
+def test_an_unclear_reply_to_an_invitation_is_asked_for_a_yes(forming, text):
+    reply = forming.write(FRIEND, text, to=mailed_invitation(forming))
+    assert "Reply YES to join" in reply and role_of(forming, FRIEND) is None
+    assert "You have joined" in forming.write(FRIEND, "YES", to=reply)
+
+
+@pytest.mark.parametrize("text", ["No thanks", "Sorry, I can't.", "Not this time"])
+def test_a_refusal_that_quotes_the_code_is_left_at_that(forming, text):
+    mails = forming.send(FRIEND, text, to=mailed_invitation(forming))
+    mails += forming.send(FRIEND, f"{text}\n\n> {invitation(forming)}", to=False)
+    assert role_of(forming, FRIEND) is None and not any("Reply YES" in each for each in mails)
+
+
+@pytest.mark.parametrize("text", ["Please OBSERVE test {}", "OBSERVE tset {}", "I want to watch: {}"])
+def test_a_code_lets_in_a_watcher(forming, text):
+    forming.send(FAN, text.format(invitation(forming).split()[-1]), to=False)
+    assert role_of(forming, FAN) == "observer"
+
+
+def test_a_player_who_passes_a_code_on_in_press_does_not_join(forming):
+    line = invitation(forming)
+    forming.start("other", players={power: address(power) for power in POWERS} | {"Italy": FRIEND})
+    forming.send(FRIEND, f"PRESS TO France\nTry this: {line}", to=False, headers=vouched(FRIEND))
+    forming.name = "test"
+    assert role_of(forming, FRIEND) is None
+
+
+def test_a_replaced_invitation_and_that_of_another_game_do_not_open_this_one(forming):
     old, new = invitation(forming), line_in(forming.write(GM, "INVITE NEW").text)
     other = forming.gm("game", "new", "other").split("JOIN other ")[1][:14]
     forming.run()
     assert new == invitation(forming) != old
-    for line in (old, f"JOIN test {other}", new[:-1]):
-        assert "asking its GM" in forming.write(FRIEND, line, to=False)
+    for line in (old, new[:-1]):
+        assert "up to its GM" in forming.write(FRIEND, line, to=False)
+    assert "[other]" in forming.write(FRIEND, f"JOIN test {other}", to=False).subject
     assert role_of(forming, FRIEND) is None
     assert "You have joined" in forming.write(FAN, new, to=False)
 
@@ -152,6 +208,36 @@ def test_a_stranger_is_answered_as_if_there_were_no_such_game(begun, text):
         "Message-ID"
     ]
     assert role_of(begun, FAN) is None
+
+
+@pytest.mark.parametrize(("own_games", "has_begun"), [(0, False), (0, True), (1, False), (2, True)])
+@pytest.mark.parametrize(
+    ("subject", "text", "is_put_to_the_gm"),
+    [
+        ("Hello", "JOIN {}", True),
+        ("Hello", "JOIN {} as France", True),
+        ("JOIN {} as Narnia", "", True),
+        ("Hello", "I would like to join {}", False),
+        ("Hello", "LIST {}", False),
+        ("Hello", "SIGNON F{} secret", False),
+        ("[{}]", "HELP", False),
+    ],
+)
+def test_a_new_letter_cannot_tell_a_private_name_from_none(
+    club, own_games, has_begun, subject, text, is_put_to_the_gm
+):
+    for number in range(own_games):
+        club.start(f"own{number}", players={power: address(power) for power in POWERS} | {"Italy": FAN})
+    club.start("summer", players=())
+    club.start("spring", players=POWERS if has_begun else ())
+    replies = []
+    for name in ("spring", "sprung"):
+        how = {"to": False, "subject": subject.format(name), "headers": vouched(FAN)}
+        mails = club.send(FAN, text.format(name), **how)
+        replies.append(f"{to(mails, FAN).subject}\n{to(mails, FAN).text}".replace(name, "NAME"))
+        if is_put_to_the_gm:
+            assert ("gm" in recipients(mails)) == (name == "spring")
+    assert replies[0] == replies[1]
 
 
 def test_a_stranger_inherits_no_seat_until_the_gm_agrees(begun):
