@@ -16,7 +16,7 @@ from gm.judge.play.computer_orders import Decision, Undecided
 from gm.judge.play.when_due import run_due
 from gm.judge.post.fetch import read_to
 from gm.judge.post.inbox_queue import call_forward, set_aside
-from gm.judge.post.long_letters import is_long, writing_with_letters_read
+from gm.judge.post.long_letters import writing_with_letters_read
 from gm.judge.post.opened_letter import OpenedLetter, open_letter
 from gm.judge.post.outbox import notify
 from gm.judge.post.recipients import seat_all_masters
@@ -102,7 +102,7 @@ def _handle(office: Office, letter: Received, stalled: Container[int]) -> int | 
         try:
             with office.database.reading() as session:
                 opened = open_letter(office, letter, session)
-            if is_long(opened.message.text):
+            if opened.is_long:
                 opened.content.sentences()
             if opened.content.first(Verb.STANDINGS):
                 read_ahead(office)

@@ -15,7 +15,8 @@ from gm.letters.letter import Letter
 from gm.letters.settling import settle_orders
 from gm.store.database import Database
 
-_LONG = 4000
+LONG = 4000
+"""In characters."""
 _READINGS = "long letters"
 
 _T = TypeVar("_T")
@@ -36,10 +37,6 @@ def writing_with_letters_read(database: Database, action: Callable[[Session], _T
                 return action(session)
         except _NotReadYet as need:
             readings[need.letter] = need.read()
-
-
-def is_long(text: str) -> bool:
-    return len(text) > _LONG
 
 
 def read_apart(

@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 from gm.judge.disclosure import Disclosure
 from gm.judge.match import Match, options_of
 from gm.judge.office import Office
-from gm.judge.post.long_letters import is_long, read_apart
+from gm.judge.post.long_letters import LONG, read_apart
 from gm.judge.post.press_threads import answering_as, press_of, route_of
 from gm.judge.post.reply_tags import Tag, nonce_of_id, nonces_in, tag_in
 from gm.letters.joining import with_joining
@@ -94,6 +94,10 @@ class OpenedLetter:
         """The text in which an invitation's code counts: the subject, the new text, and any JOIN added."""
         return "\n".join((self.message.subject, self.content.shown, *(each.body for each in self.joining)))
 
+    @property
+    def is_long(self) -> bool:
+        return len(self.message.text) > LONG
+
     def joins(self, *commands: Command) -> "OpenedLetter":
         return replace(self, content=with_joining(self.content, commands), joining=commands)
 
@@ -107,15 +111,11 @@ class OpenedLetter:
         if seat and seat.plays and (power := self._addressed_to(match.board)):
             answering, follows = Answering.PRESS, Route((power,))
         setting = Setting(match.board, seat.power if seat else None, is_master, answering)
-        if setting == self.content.setting and not is_long(self.message.text):
+        if setting == self.content.setting and not self.is_long:
             return self
         read = partial(_read, self.message, replace(setting, names=_names(match.public, match.seats)))
         key = self.number, setting
-        content = (
-            read_apart(match, key, read, setting.power, self.arrived)
-            if is_long(self.message.text)
-            else read()
-        )
+        content = read_apart(match, key, read, setting.power, self.arrived) if self.is_long else read()
         letter = replace(self, content=content, follows=follows)
         return letter.joins(*self.joining) if self.joining else letter
 
