@@ -75,7 +75,7 @@ def test_the_limit_holds_for_a_reply_and_from_another_game(club):
     club.start(standbys=False)
     ask(club, "JOIN test", FAN)
     ask(club, "OBSERVE test", *fans(MOST_WATCHERS))
-    assert "I am asking" in club.write(FAN, "OBSERVE")
+    assert "it is up to its GM" in club.write(FAN, "OBSERVE")
     club.start("other", players={"France": "friend@example.com"})
     assert "many watchers" in club.write("friend@example.com", "OBSERVE test")
     assert "no game of that name" not in club.write("friend@example.com", "LIST test")

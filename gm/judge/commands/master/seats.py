@@ -26,14 +26,16 @@ def eject(request: Request, command: Command) -> None:
     address = None if named else request.address_named(command.argument)
     seat = match.player(named) if named else match.seat_at(address or "")
     # A master who plays blind must not learn from the answer who held a power, or that nobody did.
-    told = {"power": named if request.disclosure.seats else None, "address": address}
+    told_power, told_address = named if request.disclosure.seats else None, address
     if named and named in match.game.computers:
         match.game.unseat_computer(named)
         match.record(request.who, f"removed the computer from {named}")
         if match.started and named not in match.unplayed:
             announce_vacancies(match, [named])
-        request.say("master/answers.ejected", **told, computer=True)
-        return
+        if told_power:
+            request.say("master/answers.ejected", power=told_power, address=None, computer=True)
+            return
+        seat = None
     seat = seat or _last_seat(match, address)
     has_asked = any(each.address == address for each in newcomers_of(match))
     if (seat.role == Role.MASTER if seat else not has_asked) and request.disclosure.seats:
@@ -46,7 +48,7 @@ def eject(request: Request, command: Command) -> None:
         _dismiss(request, seat)
         if power and match.started:
             announce_vacancies(match, [power])
-    request.say("master/answers.ejected", **told)
+    request.say("master/answers.ejected", power=told_power, address=told_address, computer=False)
     # While a game is forming, others are still to come with the invitation.
     is_replaced = match.started and not is_open(match)
     if is_replaced:
