@@ -4,12 +4,23 @@ import logging
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import monotonic
+
+from sqlalchemy import func, select
 
 from gm.judge.office import Office
 from gm.judge.stakes import games_with_playing_gm
+from gm.store.games import Action
+from gm.store.seats import AddressMove, Alias, Seat
 
 _ABOUT_GAMES = "gm.judge."
 _HIDDEN = "[hidden]"
+# A new stake comes with a new row in one of these. Any other change is seen within so many seconds.
+_CHANGES = select(
+    *(select(func.max(each.id)).scalar_subquery() for each in (Seat, Action)),
+    *(select(func.count()).select_from(each).scalar_subquery() for each in (Alias, AddressMove)),
+)
+_SECONDS = 1
 
 
 @contextmanager
@@ -19,9 +30,10 @@ def discreet_log(office: Office) -> Iterator[None]:
     Lines of routine are left out, since even their order tells who wrote to whom. A warning or an error keeps
     its own words, its numbers and where it was raised, and loses whatever was filled into it.
     """
+    stakes = _Stakes(office)
 
     def is_kept(record: logging.LogRecord) -> bool:
-        if not record.name.startswith(_ABOUT_GAMES) or not _may_be_playing(office):
+        if not record.name.startswith(_ABOUT_GAMES) or not stakes.may_be_playing():
             return True
         _strip(record)
         return record.levelno >= logging.WARNING
@@ -36,13 +48,25 @@ def discreet_log(office: Office) -> Iterator[None]:
             each.removeFilter(is_kept)
 
 
-def _may_be_playing(office: Office) -> bool:
-    try:
-        with office.database.reading() as session:
-            return bool(games_with_playing_gm(session, office.config.judge.masters))
-    except Exception:
-        # The line may be about this very fault, and must still be written.
-        return True
+class _Stakes:
+    """Looks through the seats again only when they may have changed, since that is slow with many games."""
+
+    def __init__(self, office: Office) -> None:
+        self._office = office
+        self._known: tuple[object, bool] = None, True
+
+    def may_be_playing(self) -> bool:
+        try:
+            with self._office.database.reading() as session:
+                state = session.connection().execute(_CHANGES).one(), monotonic() // _SECONDS
+                known = self._known
+                if known[0] != state:
+                    games = games_with_playing_gm(session, self._office.config.judge.masters)
+                    known = self._known = state, bool(games)
+                return known[1]
+        except Exception:
+            # The line may be about this very fault, and must still be written.
+            return True
 
 
 def _strip(record: logging.LogRecord) -> None:
