@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from gm.judge.commands.player.press.sending import addressed, may_write_to_a_power
+from gm.judge.commands.player.press.sending import addressed, may_send, may_write_to_a_power
 from gm.judge.commands.request import Request
 from gm.judge.post.press_threads import press_of
 from gm.judge.post.quoting import Quoting
@@ -11,7 +11,6 @@ from gm.letters.choices import Choice
 from gm.letters.parts import Message
 from gm.letters.readers import GM, HeldWords, Route
 from gm.letters.signs import Doubt, Sign, points_to_quote
-from gm.store.games import Press
 from gm.store.questions import Asks, Question
 
 _SHOWN = 4000
@@ -37,12 +36,6 @@ def hold_words(
         Asks.WHOSE_WORDS, held=held, choices=tuple(map(str, _choices(request, held, sign)))
     )
     put_question(request, question, sign, left_out=quoting.left_out)
-
-
-def may_send(request: Request, press: Press) -> bool:
-    """Whether the game's kind of press lets a message have these readers."""
-    is_broadcast = not press.to and request.match.options.press == "broadcast"
-    return press.author == GM or press.to == (GM,) or is_broadcast or may_write_to_a_power(request)
 
 
 def put_question(

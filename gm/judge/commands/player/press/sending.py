@@ -88,6 +88,12 @@ def may_write_to_a_power(request: Request) -> bool:
     return match.started and (match.finished or match.options.press not in ("none", "broadcast"))
 
 
+def may_send(request: Request, press: Press) -> bool:
+    """Whether the game's kind of press lets a message have these readers."""
+    is_broadcast = not press.to and request.match.options.press == "broadcast"
+    return press.author == GM or press.to == (GM,) or is_broadcast or may_write_to_a_power(request)
+
+
 def _check_allowed(request: Request, press: Press, text: str) -> None:
     """Refuses what the game does not allow. The GM can always write and be written to."""
     match, allowed = request.match, request.match.options.press
@@ -96,7 +102,7 @@ def _check_allowed(request: Request, press: Press, text: str) -> None:
     if press.author != GM and press.to != (GM,):
         if press.author == OBSERVER or not match.started:
             raise request.refusal("press/words.only_to_gm")
-        if not may_write_to_a_power(request) and (press.to or allowed == "none"):
+        if not may_send(request, press):
             raise request.refusal("press/words.not_allowed")
     if press.grey and (allowed != "grey" or press.author == GM):
         raise request.refusal("press/words.no_grey")
@@ -171,6 +177,7 @@ def _post_copies(match: Match, press: Press, readers: list[Seat], original: Pres
             **(copies_of(match, original) if press.thread else {}),
             original.seat_id: original.message_id,
         }
+    sender = sender_of(match, press)
     rank = Rank.NEEDED if press.author == GM else Rank.TALK
     for seat in readers:
         mail = post(
@@ -181,7 +188,7 @@ def _post_copies(match: Match, press: Press, readers: list[Seat], original: Pres
                 press=press.token,
                 in_reply_to=answered.get(seat.id),
                 rank=rank,
-                sender_name=sender_of(match, press),
+                sender_name=sender,
             ),
             subject=press.subject,
             author=None if press.grey else press.author,

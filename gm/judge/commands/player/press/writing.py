@@ -1,10 +1,11 @@
 """A message in a letter: press, or a reply to press. It is sent only if nothing points to another reader."""
 
 import re
+from functools import partial
 
 from gm.judge.commands.player.press.caps import check_length
-from gm.judge.commands.player.press.holding import hold_words, may_send
-from gm.judge.commands.player.press.sending import addressed, send_words
+from gm.judge.commands.player.press.holding import hold_words
+from gm.judge.commands.player.press.sending import addressed, may_send, send_words
 from gm.judge.commands.request import Request
 from gm.judge.post.opened_letter import OpenedLetter
 from gm.judge.post.press_threads import press_of
@@ -91,15 +92,15 @@ def _check_masters_words(request: Request, message: Message, as_gm: bool) -> Non
 def _sign_around(request: Request, letter: OpenedLetter, message: Message, original: Press) -> Sign | None:
     """Finds a sign in how a reply was sent, or in its being no message at all."""
     board, subject = request.match.board, letter.message.subject
-    named = powers_named(f"{subject} {message.text}", board, message.names)
+    named = partial(powers_named, f"{subject} {message.text}", board, message.names)
     if letter.message.forwarded:
-        return Sign(Doubt.FORWARD, named)
+        return Sign(Doubt.FORWARD, named())
     if is_for_the_judge(message, request.match.view(request.power)):
         return Sign(Doubt.ORDERS, (Choice.JUDGE,))
     typed, ours = (
         " ".join(re.findall(r"\w+", _PREFIXES.sub("", each).lower())) for each in (subject, original.subject)
     )
-    return None if typed in ours else Sign(Doubt.SUBJECT, named)
+    return None if typed in ours else Sign(Doubt.SUBJECT, named())
 
 
 def _send_or_ask(request: Request, message: Message, route: Route, sign: Sign | None) -> None:
