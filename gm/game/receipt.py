@@ -26,9 +26,14 @@ class Receipt:
     """What was on file before the letter, if it may have changed that."""
 
     @property
+    def offered(self) -> tuple[str, ...]:
+        """The lines or sentences, as typed, for which some order is offered."""
+        return tuple(dict.fromkeys(each.line for each in self.doubts))
+
+    @property
     def has_news(self) -> bool:
         """Whether the letter changed an order, tried to, or may have meant to."""
-        return bool(self.changed or self.problems or self.refused or self.doubts)
+        return bool(self.changed or self.problems or self.refused or self.offered)
 
     @property
     def warnings(self) -> tuple[Note, ...]:
