@@ -2,7 +2,7 @@
 
 import shutil
 from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
 from email.message import EmailMessage
@@ -18,6 +18,7 @@ from gm.cli import main
 from gm.computer.player import LOW_EFFORT
 from gm.config import load_config
 from gm.daemon import Daemon
+from gm.demo.buttons import buttons_in
 from gm.demo.players import reply_to
 from gm.demo.server import HOST, EmbeddedServer
 from gm.game.course import Course
@@ -77,6 +78,19 @@ class Mail:
     @property
     def html(self):
         return self.message.get_body(("html",)).get_content()
+
+    @cached_property
+    def buttons(self):
+        """The letter that each button opens (`to`, `subject`, `body`), by its label."""
+        return buttons_in(self.html)
+
+    def button(self, label):
+        """The one button with this label, or whose label begins so."""
+        found = (
+            [label] if label in self.buttons else [each for each in self.buttons if each.startswith(label)]
+        )
+        assert len(found) == 1, f"{label!r} among {list(self.buttons)} in {self}"
+        return self.buttons[found[0]]
 
     @property
     def files(self):
@@ -280,6 +294,12 @@ class Club:
     def send(self, who, text, **how):
         """Write, and return all the mail that it causes."""
         self.post(who, text, **how)
+        return self.run()
+
+    def tap(self, who, mail, label, edit=str):
+        """Tap a button, send its letter after any `edit` of its body, and return the mail that it causes."""
+        opened = mail.button(label)
+        self.deliver(replace(opened, body=edit(opened.body)).sent_by(address(who)))
         return self.run()
 
     def write(self, who, text, **how):

@@ -7,6 +7,7 @@ Templates write one plain form, in which the start of a line gives its role:
     ! ...           something that the reader must not miss
     | ...           somebody's own words
       ...           indented: a line of a list. `_like this_ (note)` is underlined
+    [button] ...    a button, as `button(...)` writes it. Those on consecutive lines are one group
     [map]           where the pictures go: the close-up, then the whole map
     [close-up]      where the close-up goes, if it is wanted before `[map]`
 
@@ -14,14 +15,17 @@ Other lines are joined into paragraphs. The HTML layout escapes all of it.
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Literal
 
+from gm.reports.buttons import Button, ReturnAddress, read_button
 from gm.reports.templating import Templates
 
 Role = Literal["heading", "alert", "quote", "list", "close_up", "map", "paragraph"]
 _MARKS: dict[str, Role] = {"# ": "heading", "! ": "alert", "| ": "quote", "|": "quote", "  ": "list"}
 _PICTURES: dict[str, Role] = {"[close-up]": "close_up", "[map]": "map"}
+_NOWHERE = ReturnAddress("", "", "")
 _ITEM = re.compile(r"( *)(?:_([^_]+)_)?(.*?)(?:  (\(.*\)))?")
 
 
@@ -41,10 +45,16 @@ class Block:
 
     role: Role
     lines: list[str] = field(default_factory=list)
+    buttons: list[Button] = field(default_factory=list)
+    """A group of buttons is a list, whose lines say the same for a reader who cannot tap."""
 
     @property
     def text(self) -> str:
         return " ".join(self.lines)
+
+    @property
+    def has_numbers(self) -> bool:
+        return any(each.numbered for each in self.buttons)
 
     @property
     def items(self) -> list[Item]:
@@ -58,12 +68,18 @@ def split_subject(written: str) -> tuple[str, str]:
     return (first.removeprefix("Subject:").strip(), body) if first.startswith("Subject:") else ("", written)
 
 
-def read_blocks(body: str) -> list[Block]:
+def read_blocks(body: str, mailed: bool = True) -> list[Block]:
     """Splits a body into blocks, by blank lines and by the mark at the start of each line."""
     blocks: list[Block] = []
-    open_role: Role | None = None
+    open_role: Role | Literal["buttons"] | None = None
+    numbers = count(1)
     for line in body.split("\n"):
-        if line.strip() in _PICTURES:
+        if button := read_button(line):
+            if open_role != "buttons":
+                blocks.append(Block("list"))
+            blocks[-1].buttons.append(replace(button, number=next(numbers)) if button.numbered else button)
+            open_role = "buttons"
+        elif line.strip() in _PICTURES:
             blocks.append(Block(_PICTURES[line.strip()]))
             open_role = None
         elif line.strip():
@@ -75,7 +91,19 @@ def read_blocks(body: str) -> list[Block]:
             open_role = None if role == "heading" else blocks[-1].role
         else:
             open_role = None
-    return _with_both_pictures(blocks)
+    for block in blocks:
+        block.lines.extend(_lines_for(block.buttons, mailed))
+    return _with_both_pictures([block for block in blocks if block.lines or block.role != "list"])
+
+
+def _lines_for(buttons: list[Button], mailed: bool) -> list[str]:
+    """Writes a group of buttons as text. Outside a mail there is no tapping, so an offer shows its letter."""
+    if not mailed:
+        offers = (each for each in buttons if each.numbered and not each.standing)
+        return [f"{each.label}  ({'; '.join(each.letter.splitlines())})" for each in offers]
+    if any(each.numbered or each.note for each in buttons):
+        return [f"{each.text}: {each.note}" if each.note else each.text for each in buttons]
+    return [", ".join(each.label for each in buttons)] if buttons else []
 
 
 def _with_both_pictures(blocks: list[Block]) -> list[Block]:
@@ -91,7 +119,7 @@ def _with_both_pictures(blocks: list[Block]) -> list[Block]:
 
 def as_text(templates: Templates, body: str, mailed: bool = True) -> str:
     """Lays out a body as plain text. Unless it is to be `mailed`, it has no footer."""
-    return templates.render("layout.txt", blocks=read_blocks(body), mailed=mailed) + "\n"
+    return templates.render("layout.txt", blocks=read_blocks(body, mailed), mailed=mailed) + "\n"
 
 
 def as_html(
@@ -101,8 +129,9 @@ def as_html(
     map_cid: str | None,
     map_title: str = "",
     close_up_cid: str | None = None,
+    back: ReturnAddress = _NOWHERE,
 ) -> str:
-    """Lays out a body as an HTML page, given the Content-IDs of its pictures."""
+    """Lays out a body as an HTML page, given the Content-IDs of its pictures and where its buttons lead."""
     return templates.render(
         "layout.html",
         subject=subject,
@@ -110,4 +139,5 @@ def as_html(
         cid=map_cid,
         title=map_title,
         close_up_cid=close_up_cid,
+        link=back.link,
     )

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import datetime
@@ -12,9 +13,11 @@ from gm.judge.office import Office
 from gm.judge.play.history import events_of, history_body, replay_of
 from gm.judge.post.outbox import scene_text, stored_scene
 from gm.judge.post.reply_tags import message_id, plus_address, references
+from gm.judge.post.tickets import make_ticket
 from gm.mail.errors import Rejected
 from gm.mail.mime.compose import Attachment, Outgoing, compose
 from gm.mail.mime.ics import calendar_entry
+from gm.reports.buttons import ReturnAddress
 from gm.reports.layout import as_html, as_text
 from gm.reports.map.front import has_front
 from gm.reports.map.png import draw_close_up, draw_map
@@ -29,6 +32,7 @@ from gm.store.seats import Seat
 log = logging.getLogger(__name__)
 
 LARGEST_MAIL = 5_000_000
+_GAME = re.compile(r"\[\S+\]")
 _UTF8 = {"charset": "utf-8"}
 # In characters. Each is tried in turn on a text that is too long.
 _CUTS = (400_000, 100_000, 10_000)
@@ -76,6 +80,8 @@ class Composer:
         title, pictures = self._pictures(mail.scene) if mail.scene else ("", {})
         cids = {name: f"{name}.{mail.nonce}@pbem-gm" for name in pictures}
         files = [Attachment(f"{name}.png", "image/png", pictures[name], cids[name]) for name in pictures]
+        game = _GAME.search(mail.subject)
+        back = ReturnAddress(judge.address, game[0] if game else "", make_ticket(self._office, mail))
         return Outgoing(
             sender=judge.address,
             sender_name=mail.sender_name or judge.name,
@@ -84,7 +90,7 @@ class Composer:
             message_id=message_id(mail, judge.address),
             date=mail.created,
             text=as_text(templates, body),
-            html=as_html(templates, mail.subject, body, cids.get("map"), title, cids.get("close-up")),
+            html=as_html(templates, mail.subject, body, cids.get("map"), title, cids.get("close-up"), back),
             reply_to=plus_address(judge.address, mail.tag) if mail.tag and judge.plus_addressing else None,
             in_reply_to=mail.in_reply_to,
             references=references(mail, judge.address),

@@ -17,6 +17,7 @@ from gm.judge.office import Office
 from gm.judge.post.long_letters import LONG, read_apart
 from gm.judge.post.press_threads import answering_as, press_of, route_of
 from gm.judge.post.reply_tags import Tag, nonce_of_id, nonces_in, tag_in
+from gm.judge.post.tickets import use_ticket
 from gm.letters.joining import with_joining
 from gm.letters.letter import Answering, Letter, Setting
 from gm.letters.parts import Quote
@@ -133,7 +134,7 @@ def open_letter(office: Office, received: Received, session: Session) -> OpenedL
     judge = office.config.judge
     answered = partial(_answered_mails, office, session, received.arrived)
     as_it_came = read_message(received.raw, office.config.limits.mime, judge.trusted_results, answered)
-    message = as_it_came.if_personal or as_it_came
+    message = use_ticket(office, as_it_came.if_personal or as_it_came)
     tag = tag_in(message, judge.address)
     answering, follows = _what_it_answers(session, message, tag)
     return OpenedLetter(

@@ -16,6 +16,12 @@ _TAG = re.compile(rf"gm\.([0-9a-f]{{20}})(?:\.({_PHASE}))?(?:\.([pc])([0-9a-f]{{
 _SHORT_TAG = re.compile(rf"g([a-z2-7]{{16}})(?:\.({_PHASE}))?(?:\.([pc])([a-z2-7]{{16}}))?")
 _MESSAGE_ID = re.compile(rf"<?{_TAG.pattern}(?:\.n[0-9a-f]{{20}}(?:\.[0-9a-f]{{20}})?)?@")
 _NONCE = re.compile(r"[<.]n([0-9a-f]{20})(?:\.([0-9a-f]{20}))?@")
+TICKET = re.compile(
+    rf"#g(?P<hidden>[a-z2-7]{{24}})(?P<about>(?:\.(?:{_PHASE}))?(?:\.[pc][a-z2-7]{{16}})?)", re.IGNORECASE
+)
+"""What stands for a tag in the subject of a button's letter."""
+# A button's whole link, whose letter may be a secret too, as a mail program quotes it.
+_BUTTON_LINK = r"(?<!\S)\S{0,300}?subject=\S{0,900}?%23g[a-z2-7]{24}[^\s>\])]*"
 GATHERED = "0" * 20
 """The press token of a mail that holds several messages."""
 # RFC 5321, 4.5.3.1.1
@@ -56,18 +62,24 @@ def references(mail: Posted, address: str) -> tuple[str, ...]:
 
 def plus_address(address: str, tag: str) -> str | None:
     """Makes the address that carries a tag, or None if even the short form is too long for some servers."""
-    short = re.sub(
-        r"[0-9a-f]{20}(?=\.|$)", lambda token: b32encode(bytes.fromhex(token[0])).decode().lower(), tag[3:]
-    )
-    for each in (with_tag(address, tag), with_tag(address, f"g{short}")):
+    for each in (with_tag(address, tag), with_tag(address, f"g{shorten(tag[3:])}")):
         if len(each.rpartition("@")[0].encode()) <= _LONGEST_LOCAL_PART:
             return each
     return None
 
 
+def shorten(text: str) -> str:
+    """Writes the keys and tokens in a tag, or in part of one, in fewer letters."""
+    return re.sub(
+        r"[0-9a-f]{20}(?=\.|$)", lambda token: b32encode(bytes.fromhex(token[0])).decode().lower(), text
+    )
+
+
 def without_keys(text: str) -> str:
-    """Hides any key in a text. A player may paste one of our addresses or headers into press."""
-    return re.sub(rf"{_TAG.pattern}|(?<=\+){_SHORT_TAG.pattern}", "gm.********", text, flags=re.IGNORECASE)
+    """Hides any key in a text. A player may paste one of our addresses, headers or buttons into press."""
+    ticket = TICKET.pattern.replace("#", "(?:#|%23)", 1)
+    keys = rf"{_BUTTON_LINK}|{ticket}|{_TAG.pattern}|(?<=\+){_SHORT_TAG.pattern}"
+    return re.sub(keys, "gm.********", text, flags=re.IGNORECASE)
 
 
 def tag_in(incoming: Incoming, address: str) -> Tag | None:
