@@ -132,6 +132,7 @@ OPTION_READERS: Mapping[str, Callable[[str], Any]] = {
     "separate_retreats_at": _or_none(_number),
     "press": _one_of("white", "grey", "broadcast", "none", gray="grey"),
     "press_receipts": _one_of("first", "always"),
+    "hints": _switch,
     "anonymous": _switch,
     "dias": _switch,
     "start_year": _number,

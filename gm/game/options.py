@@ -42,6 +42,7 @@ class Options:
     separate_retreats_at: int | None = None
     press: Literal["white", "grey", "broadcast", "none"] = "white"
     press_receipts: Literal["first", "always"] = "first"
+    hints: bool = True
     anonymous: bool = False
     dias: bool = False
     start_year: int = 1901

@@ -236,3 +236,19 @@ class ComputerOrders(Base):
     entries: Mapped[Filed] = mapped_column(Coded)
     fault: Mapped[str | None]
     """Why it has no orders, if it failed."""
+
+
+class Hint(Base):
+    """The orders that the computer suggests to one seat from one View."""
+
+    __tablename__ = "hints"
+
+    seat_id: Mapped[int] = mapped_column(ForeignKey("seats.id"), primary_key=True)
+    view_digest: Mapped[str] = mapped_column(primary_key=True)
+    phase: Mapped[Phase] = mapped_column(Coded)
+    entries: Mapped[Filed | None] = mapped_column(Coded)
+    """None until the computer has chosen."""
+    asked: Mapped[datetime | None] = mapped_column(index=True)
+    """Since when the seat has been waiting for it, if it is."""
+    in_reply_to: Mapped[str | None]
+    """The Message-ID of the letter that asked."""

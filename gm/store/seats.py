@@ -76,6 +76,8 @@ class Seat(Base):
     bouncing: Mapped[bool] = mapped_column(default=False)
     """The GM has been told, in this round, that its mail does not arrive."""
     had_press_receipt: Mapped[bool] = mapped_column(default=False)
+    less_mail: Mapped[bool] = mapped_column(default=False)
+    """Its owner has asked for LESS MAIL."""
 
     @property
     def takes_part(self) -> bool:

@@ -41,6 +41,11 @@ def test_a_stored_game_keeps_its_receipts_for_all_press(club):
         assert match.options.press_receipts == "always"
 
 
+def test_a_stored_game_has_no_hints_since_its_players_did_not_agree_to_them(club):
+    with club.match("open") as match:
+        assert not match.options.hints
+
+
 def test_the_blind_game_plays_on_with_its_postcard_condition_and_unsent_mail(club):
     club.name = "dark"
     unsent = to(club.wait(minutes=1), "England")

@@ -36,7 +36,7 @@ class MailDraft:
     def restored(cls, text: str, deadline: datetime) -> "MailDraft":
         """Reads a stored draft, and gives it another deadline."""
         name, game, variables = json.loads(text, object_hook=_value)
-        card = {field: getattr(game, field) for field in _fields_of(GameCard)}
+        card = {field: getattr(game, field) for field in _fields_of(GameCard) if hasattr(game, field)}
         return cls(name, replace(GameCard(**card), deadline=deadline), variables)
 
 

@@ -32,6 +32,8 @@ class GameCard:
     dropouts: str
     has_map: bool
     """Its board has a drawing."""
+    hints: bool = False
+    """Players may ask for a HINT. The default is for drafts that were stored without it."""
 
 
 def card_of(match: Match, seat: Seat | None) -> GameCard:
@@ -56,6 +58,7 @@ def card_of(match: Match, seat: Seat | None) -> GameCard:
         on_trial=seat is not None and seat.unproved and seat.role != Role.PLAYER,
         dropouts=options.dropouts,
         has_map=match.board.drawing is not None,
+        hints=options.hints,
         last_year=options.end_year,
         in_last_year=match.under_way and options.is_last_year(match.phase.year),
         closed=deadline is not None and seat is not None and _is_closed(match, seat),
