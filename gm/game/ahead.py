@@ -1,6 +1,6 @@
 """How far the retreats and adjustments that were sent with the moves count as orders for their phase."""
 
-from gm.game.filing import Filed, is_complete
+from gm.game.filing import Filed, is_enough
 from gm.notation.conditions import every_order, is_if_needed
 from gm.rules.orders import Order
 from gm.rules.phase import Phase
@@ -21,5 +21,5 @@ def is_only_ahead(filed: Filed, view: View) -> bool:
 def has_ordered(filed: Filed, view: View) -> bool:
     """Whether a power has orders for the next deadline. Those sent ahead count only if they are enough."""
     if is_only_ahead(filed, view):
-        return is_complete(filed, view)
+        return is_enough(filed, view)
     return any(phase in view.phases for phase in filed)

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import TypeAlias
 
+from gm.game.winter import possible_adjustments
 from gm.notation.conditions import Branch, Conditional, Entry, decide, every_order, is_if_needed
 from gm.rules.legality import check_build
-from gm.rules.orders import Build, Disband, Misorder, Order, Remove, Retreat, Waive
+from gm.rules.orders import Build, Misorder, Order, Remove, Retreat, Waive
 from gm.rules.phase import Phase, Stage
 from gm.rules.units import Province, Unit, province_of
 from gm.views.view import View
@@ -33,7 +34,10 @@ def join_lists(filed: Filed, new: Filed, view: View) -> Filed:
     """
     winter = view.phases[-1]
     old, added = tuple(each for each in filed.get(winter, ()) if not is_if_needed(each)), new.get(winter, ())
-    missing = adjustments_missing(filed, view) if old and added else 0
+    if not (old and added):
+        return new
+    builds = builds_missing(filed, view) if any(map(is_build, every_order(added))) else 0
+    missing = builds or -removals_missing(filed, view)
     plain = [each for each in (*old, *added) if not isinstance(each, Conditional)]
     if not missing or len(plain) < len(old) + len(added):
         return new
@@ -92,24 +96,42 @@ def unordered(filed: Filed, view: View) -> list[Unit]:
     return waiting + [unit for unit in view.own_units + arriving if province_of(unit.place) not in ordered]
 
 
-def adjustments_missing(filed: Filed, view: View) -> int:
-    """Counts the builds (positive) or removals (negative) that are due and not ordered."""
-    winter = view.phases[-1]
-    if winter.stage is not Stage.ADJUSTMENT:
+def expected_adjustments(view: View) -> int:
+    """Counts the builds (positive) or removals (negative) that are due if each retreat only saves a unit."""
+    if view.phases[-1].stage is not Stage.ADJUSTMENT or not view.own_centers:
         return 0
-    # A unit that is still retreating may need its centre.
-    given_up = {
-        _province(each) for each in every_order(filed.get(view.phase, ())) if isinstance(each, Disband)
-    }
-    away = sum(each.unit.province not in given_up for each in view.may_survive)
-    due = min(view.balance - away, len(view.build_sites)) if view.own_centers else 0
-    listed = _first_that_count(every_order(_usable(filed, winter, view)), view, due)
-    given = sum(_is_possible(order, view) for order in listed)
-    return max(due - given, 0) if due > 0 else min(due + given, 0)
+    return min(view.balance - len(view.may_survive), len(view.build_sites))
+
+
+def adjustments_in_play(filed: Filed, view: View) -> set[int]:
+    """Returns each number of builds (positive) or removals (negative) that the retreats on file may leave."""
+    return possible_adjustments(view, every_order(_usable(filed, view.phase, view)))
+
+
+def builds_missing(filed: Filed, view: View) -> int:
+    """Counts the builds that may come due and are not ordered."""
+    return _not_ordered(filed, view, max(0, *adjustments_in_play(filed, view)))
+
+
+def removals_missing(filed: Filed, view: View) -> int:
+    """Counts the removals that may come due and are not ordered."""
+    return _not_ordered(filed, view, min(0, *adjustments_in_play(filed, view)))
 
 
 def is_complete(filed: Filed, view: View) -> bool:
-    return not unordered(filed, view) and not adjustments_missing(filed, view)
+    """Whether the orders cover all that may come due, however the retreats turn out."""
+    return not (unordered(filed, view) or builds_missing(filed, view) or removals_missing(filed, view))
+
+
+def is_enough(filed: Filed, view: View) -> bool:
+    """Whether the orders cover all that is sure to come due."""
+    surely_due = min(adjustments_in_play(filed, view), key=abs)
+    return not (unordered(filed, view) or _not_ordered(filed, view, surely_due))
+
+
+def is_asked_for_orders(view: View) -> bool:
+    """Whether a power has something to decide, if only in case another's retreat takes a centre from it."""
+    return view.has_choice or (view.combined and possible_adjustments(view) != {0})
 
 
 def is_build(order: Order) -> bool:
@@ -125,6 +147,14 @@ def is_usable(order: Order, view: View) -> bool:
         own = (*view.own_units, *(each.unit for each in view.may_survive))
         return any(unit.province == order.unit.province for unit in own)
     return _is_possible(order, view)
+
+
+def _not_ordered(filed: Filed, view: View, due: int) -> int:
+    """Counts how many of some builds (positive) or removals (negative) are not on file."""
+    if not due:
+        return 0
+    listed = _first_that_count(every_order(_usable(filed, view.phases[-1], view)), view, due)
+    return abs(due) - sum(_is_possible(order, view) for order in listed)
 
 
 def _usable(filed: Filed, phase: Phase, view: View) -> tuple[Entry, ...]:

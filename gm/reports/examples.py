@@ -6,7 +6,7 @@ A newcomer may copy them as they stand, so each is an order that a player might 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from gm.game.filing import adjustments_missing
+from gm.game.filing import expected_adjustments
 from gm.notation.conditions import Branch, Condition, Conditional, Entry, Survives, UnitIn
 from gm.notation.writing import name_place, write_entries, write_order
 from gm.reports.advances import advances
@@ -41,7 +41,7 @@ class Conditionals:
 def examples(view: View, closed: Collection[Province] | None) -> list[Example]:
     """Returns a few example orders of the kinds that the next deadline takes."""
     orders: list[Order] = [] if view.combined else [*_retreats(view, closed)]
-    due = adjustments_missing({}, view)
+    due = expected_adjustments(view)
     if view.phase.stage is Stage.MOVEMENT:
         orders += advances(view, view.own_units)[:_MOST_MOVES]
     elif due > 0:
@@ -173,7 +173,7 @@ def _winter_after_retreat(view: View, retreat: Retreat) -> list[Entry]:
 
 def _winter_after_warning(view: View, province: Province) -> list[Entry]:
     """Returns a build near an enemy that comes, or a removal far from it, and another if none does."""
-    due, condition = adjustments_missing({}, view), UnitIn(province, enemy=True)
+    due, condition = expected_adjustments(view), UnitIn(province, enemy=True)
     choices: Sequence[Build | Remove] = _builds(view, view.warnings) if due > 0 else _removals(view)
     ranked = sorted(choices, key=lambda each: _steps(view, each.unit, province) * due)
     return _either(condition, ranked[:1], ranked[-1:]) if due else []

@@ -6,7 +6,18 @@ from functools import cached_property
 from operator import countOf
 
 from gm.game.ahead import sent_ahead
-from gm.game.filing import Filed, adjustments_missing, is_build, is_usable, unordered
+from gm.game.filing import (
+    Filed,
+    adjustments_in_play,
+    builds_missing,
+    expected_adjustments,
+    is_asked_for_orders,
+    is_build,
+    is_usable,
+    removals_missing,
+    unordered,
+)
+from gm.game.winter import centers_at_risk, possible_adjustments
 from gm.notation.board_guide import BoardGuide
 from gm.notation.conditions import every_order, is_if_needed
 from gm.notation.samples import Samples, samples_of
@@ -123,7 +134,7 @@ class Situation:
 
     @property
     def has_choice(self) -> bool:
-        return self._view.has_choice
+        return is_asked_for_orders(self._view)
 
     @property
     def units(self) -> list[str]:
@@ -185,7 +196,25 @@ class Situation:
 
     @property
     def adjustments(self) -> int:
-        return adjustments_missing({}, self._view)
+        return expected_adjustments(self._view)
+
+    @property
+    def possible_builds(self) -> int:
+        """The most builds that may come due, however the retreats turn out."""
+        return max(0, *possible_adjustments(self._view))
+
+    @property
+    def possible_removals(self) -> int:
+        return -min(0, *possible_adjustments(self._view))
+
+    @property
+    def count_may_change(self) -> bool:
+        """Whether the number of builds or removals hangs on the retreats, given those on file."""
+        return len(adjustments_in_play(self._filed, self._view)) > 1
+
+    @property
+    def centers_at_risk(self) -> list[str]:
+        return names(centers_at_risk(self._view) if self.unsettled else (), self._board)
 
     @property
     def build_sites(self) -> list[str]:
@@ -224,8 +253,8 @@ class Situation:
         """Whether an order that was sent ahead is of a kind that is due, and cannot be carried out."""
         if isinstance(order, Retreat):
             return not is_usable(order, self._view) or province_of(order.to) in (self._closed or ())
-        is_due = self.adjustments > 0 if is_build(order) else self.adjustments < 0
-        return is_due and not is_usable(order, self._view)
+        may_be_due = self.possible_builds if is_build(order) else self.possible_removals
+        return may_be_due > 0 and not is_usable(order, self._view)
 
     @property
     def unordered(self) -> list[str]:
@@ -241,7 +270,31 @@ class Situation:
 
     @property
     def adjustments_missing(self) -> int:
-        return adjustments_missing(self._filed, self._view)
+        return self.builds_missing or -self.removals_missing
+
+    @property
+    def builds_missing(self) -> int:
+        return builds_missing(self._filed, self._view)
+
+    @property
+    def removals_missing(self) -> int:
+        return removals_missing(self._filed, self._view)
+
+    @property
+    def short_names(self) -> dict[str, str]:
+        """The full name for each short one where the power's units are, can go, or have a neighbour."""
+        view, board = self._view, self._board
+        near = set(view.build_sites if self.possible_builds else ())
+        for unit in (
+            *view.own_units,
+            *(each.unit for each in view.dislodged if each.unit.power == self.power),
+        ):
+            near |= {unit.province, *map(province_of, board.steps(unit))}
+            near.update(at for at in board.neighbours[unit.province] if at in view.units)
+        pairs = [(board.short_names[at], board.names[at]) for at in near]
+        return {
+            short: full for short, full in sorted(pairs, key=lambda pair: pair[0].lower()) if short != full
+        }
 
     @cached_property
     def _conditionals(self) -> Conditionals:

@@ -1,7 +1,11 @@
-from gm.game.filing import adjustments_missing, is_complete, unordered
+from gm.game.filing import builds_missing, is_complete, removals_missing, unordered
 from tests.game.playing import Game, beaten_in_burgundy
 
 IF_PICARDY = "IF enemy in Pic\nA Par - Pic\nELSE\nA Par - Gas\nENDIF"
+
+
+def still_to_order(receipt):
+    return builds_missing(receipt.filed, receipt.view) or -removals_missing(receipt.filed, receipt.view)
 
 
 def winter(units="A bur", centers="par mar bre"):
@@ -67,7 +71,7 @@ def test_missing_builds_count_up_and_missing_removals_down():
     waiving = winter().write("France", "Build A Par; Waive")
     removing = winter("A bur; A gas; A pic", "par").write("France", "Remove A Gas")
 
-    assert [adjustments_missing(each.filed, each.view) for each in (building, waiving, removing)] == [
+    assert [still_to_order(each) for each in (building, waiving, removing)] == [
         1,
         0,
         -1,
@@ -80,7 +84,7 @@ def test_a_unit_given_up_in_a_combined_retreat_frees_a_build():
     retreating = game.write("France", "A Bur - Gas")
     disbanding = game.write("France", "A Bur disbands")
 
-    assert [adjustments_missing(each.filed, each.view) for each in (retreating, disbanding)] == [0, 1]
+    assert [still_to_order(each) for each in (retreating, disbanding)] == [0, 1]
 
 
 def test_a_plain_order_replaces_the_units_earlier_conditional_ones():

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from gm.game.ahead import has_ordered, is_only_ahead
 from gm.game.deadlines import count_from, next_deadline, reading_margin
-from gm.game.filing import is_complete
+from gm.game.filing import is_asked_for_orders, is_complete
 from gm.judge.match import Match
 from gm.judge.play.computer_orders import undecided_powers
 from gm.rules.phase import Stage
@@ -116,7 +116,7 @@ def _may_run_early(match: Match) -> bool:
     anyone = False
     for power in match.board.powers:
         seat = seats.get(power)
-        if seat and not seat.in_disorder and (view := match.view(power)).has_choice:
+        if seat and not seat.in_disorder and is_asked_for_orders(view := match.view(power)):
             if not seat.ready and (needs_word or not _has_finished(match, power, view)):
                 return False
             anyone = True
