@@ -8,13 +8,14 @@ Templates write one plain form, in which the start of a line gives its role:
     | ...           somebody's own words
       ...           indented: a line of a list. `_like this_ (note)` is underlined
     [button] ...    a button, as `button(...)` writes it. Those on consecutive lines are one group
-    [map]           where the pictures go: the close-up, then the whole map
-    [close-up]      where the close-up goes, if it is wanted before `[map]`
+    [map]           where the pictures go: the close-ups, then the whole map
+    [close-up]      where the close-ups go, if they are wanted before `[map]`
 
 Other lines are joined into paragraphs. The HTML layout escapes all of it.
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Literal
@@ -128,7 +129,7 @@ def as_html(
     body: str,
     map_cid: str | None,
     map_title: str = "",
-    close_up_cid: str | None = None,
+    close_up_cids: Sequence[str] = (),
     back: ReturnAddress = _NOWHERE,
 ) -> str:
     """Lays out a body as an HTML page, given the Content-IDs of its pictures and where its buttons lead."""
@@ -138,6 +139,7 @@ def as_html(
         blocks=read_blocks(body),
         cid=map_cid,
         title=map_title,
-        close_up_cid=close_up_cid,
+        close_up_cid=close_up_cids[0] if close_up_cids else None,
+        close_up_cids=close_up_cids,
         link=back.link,
     )

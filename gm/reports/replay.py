@@ -18,6 +18,7 @@ from gm.reports.templating import Templates
 from gm.rules.orders import Order, power_of
 from gm.rules.phase import Phase, Stage, Step
 from gm.rules.units import Power
+from gm.views.memory import with_last_seen
 from gm.views.view import EditReport, Report, View
 
 
@@ -132,7 +133,7 @@ def _frames(
     title = templates.say("replay/words.opening", phase=opening.phase)
     yield ReplayFrame(title, _time(opening.phase) - 1, _sheet(maps, Scene(title, opening)), opening, {}, 0)
     falls: set[int] = set()
-    for report in perspective.reports:
+    for number, report in enumerate(perspective.reports, 1):
         phase = report.phase
         if phase in edited:
             yield _edit_frame(templates, maps, perspective, report.before, len(falls))
@@ -143,11 +144,12 @@ def _frames(
         void: dict[Power, list[str]] = {}
         for order in perspective.void.get(phase, ()):
             void.setdefault(power_of(order), []).append(write_order(order, opening.board))
+        view = with_last_seen(report.after, perspective.reports[:number])
         yield ReplayFrame(
             title=str(phase),
             time=_time(phase),
-            sheet=_sheet(maps, Scene(str(phase), report.after, report.rulings, report.standoffs)),
-            view=report.after,
+            sheet=_sheet(maps, Scene(str(phase), view, report.rulings, report.standoffs)),
+            view=view,
             orders=describe(templates, report),
             years=len(falls),
             code=phase.code,
@@ -167,6 +169,7 @@ def _edit_frame(
     seen = [each for each in perspective.edits if each.phase == phase]
     changes = [line for each in seen for line in edit_lines(templates, each)]
     title, view = templates.say("replay/words.edited", phase=phase), seen[-1].after if seen else view
+    view = with_last_seen(view, (each for each in perspective.reports if each.phase < phase))
     sheet = _sheet(maps, Scene(title, view))
     return ReplayFrame(title, _time(phase) - 1, sheet, view, {}, years, f"{phase.code}-edit", changes=changes)
 

@@ -66,10 +66,24 @@ function readAddress() {
   show();
 }
 
+// The orders above the chart differ in length. A reader who has scrolled down to it keeps it in its place.
+function holdingChart(change) {
+  const chart = () => document.querySelector(".centres:not([hidden])")?.getBoundingClientRect();
+  const before = chart();
+  const isWatched = before && scrollY > 0 && before.top + before.height / 2 < innerHeight;
+  change();
+  if (isWatched) scrollBy(0, Math.round(chart().top) - Math.round(before.top));
+}
+
 function go(wanted) {
   index = Math.max(0, Math.min(wanted, reel().length - 1));
-  show();
+  holdingChart(show);
   writeAddress();
+}
+
+function showFocus() {
+  const [x, y] = reel()[index].focus;
+  pane.scrollTo(x * pane.scrollWidth - pane.clientWidth / 2, y * pane.scrollHeight - pane.clientHeight / 2);
 }
 
 function zoom(on) {
@@ -77,7 +91,7 @@ function zoom(on) {
   pane.tabIndex = on ? 0 : -1;
   byId("zoom").setAttribute("aria-pressed", on);
   for (const hint of document.querySelectorAll(".pan-hint")) hint.hidden = !on;
-  pane.scrollTo((pane.scrollWidth - pane.clientWidth) / 2, (pane.scrollHeight - pane.clientHeight) / 2);
+  showFocus();
   if (on) pane.scrollIntoView({ block: "nearest" });
 }
 
@@ -93,7 +107,11 @@ const pans = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDo
 for (const [id, move] of Object.entries(moves)) byId(id).addEventListener("click", move);
 byId("zoom")?.addEventListener("click", () => zoom(!isZoomed()));
 slider.addEventListener("input", () => go(slider.valueAsNumber));
-chooser.addEventListener("change", () => go(index));
+chooser.addEventListener("change", () => {
+  go(index);
+  // What one power sees is fog to another. The whole board is clear wherever the map stands.
+  if (isZoomed() && chooser.selectedIndex) showFocus();
+});
 window.addEventListener("hashchange", readAddress);
 
 // The arrows move an enlarged map, except where the slider or the list of perspectives needs them.

@@ -54,10 +54,12 @@ def by_post(club, pair, world):
 def maps_only_for(*powers):
     """Saves the time of drawing pictures that are not compared."""
 
-    def only(draw):
-        return lambda scene, templates: draw(scene, templates) if scene.view.power in powers else b""
+    def only(draw, nothing):
+        return lambda scene, templates: draw(scene, templates) if scene.view.power in powers else nothing
 
-    return patch.multiple(compose, draw_map=only(compose.draw_map), draw_close_up=only(compose.draw_close_up))
+    return patch.multiple(
+        compose, draw_map=only(compose.draw_map, b""), draw_close_ups=only(compose.draw_close_ups, ())
+    )
 
 
 def whole_mail(club, who):

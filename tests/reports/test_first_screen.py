@@ -65,10 +65,8 @@ def test_every_result_and_receipt_of_the_demo(browse, played_demo):  # noqa: F81
     for mail, screen in zip(results + receipts, first_screens(browse, results + receipts), strict=True):
         check(mail, screen)
     for mail in (each for each in results if "France" in each.subject):
-        assert re.findall(r'<img [^>]*alt="(Map of your front|Map):', mail.html) == [
-            "Map of your front",
-            "Map",
-        ]
+        *close_ups, whole = re.findall(r'<img [^>]*alt="(Map of your front|Map):', mail.html)
+        assert (set(close_ups), whole) == ({"Map of your front"}, "Map")
 
 
 @pytest.mark.parametrize("variant", ["standard", "blind"])

@@ -16,6 +16,7 @@ from tests.browser import DESKTOP
 from tests.reports.map.games import (
     ANCIENT,
     UNDRAWN,
+    all_perspectives,
     generated,
     order,
     perspective_of,
@@ -191,6 +192,52 @@ def test_a_phones_buttons_keep_their_place_from_phase_to_phase(browse):
         places.append(page.locator("#next").bounding_box())
         page.click("#next", force=True)
     assert places == [places[0]] * 4
+
+
+@cache
+def three_blind_years():
+    return render_replay(Templates(), Replay("Trial", all_perspectives(generated(3))))
+
+
+@pytest.mark.parametrize("view", ["The truth", "Turkey"])
+def test_on_a_phone_the_chart_keeps_its_place_from_phase_to_phase(browse, view):
+    page, tops = browse(three_blind_years(), PHONE), []
+    page.select_option("#perspective", view)
+    page.locator(".chart:visible").evaluate("chart => chart.scrollIntoView({block: 'center'})")
+    for key in ["ArrowRight"] * 10 + ["Home"]:
+        tops.append(page.locator(".chart:visible").bounding_box()["y"])
+        page.keyboard.press(key)
+    assert max(tops) - min(tops) < 3
+
+
+def test_on_a_phone_the_map_keeps_its_place_while_the_chart_is_out_of_sight(browse):
+    page = browse(three_blind_years(), PHONE)
+    page.evaluate("scrollTo(0, 30)")
+    page.keyboard.press("ArrowRight")
+    assert page.evaluate("scrollY") == 30
+
+
+def test_on_a_phone_the_magnifier_shows_the_powers_own_land(browse):
+    page = browse(three_blind_years(), PHONE)
+    page.select_option("#perspective", "Turkey")
+    page.click("#zoom")
+    for power, name in (("Turkey", "Con"), ("England", "Lon"), ("Russia", "Mos")):
+        page.select_option("#perspective", power)
+        pane = page.locator("#window").bounding_box()
+        label = page.locator(f"#over text:text-is('{name}')").bounding_box()
+        assert 0 < label["x"] - pane["x"] < pane["width"] and 0 < label["y"] - pane["y"] < pane["height"]
+
+
+def test_a_powers_view_has_its_last_sightings_from_the_phase_in_which_they_vanish(browse):
+    spring = play(position_of(France="F bre", Germany="A mun"), Germany="A mun - bur")
+    retreats = play(spring.after)
+    seen = perspective_of([spring, retreats, play(retreats.after, Germany="A bur - bel")], "blind", "France")
+    page = browse(render_replay(Templates(), Replay("Trial", (seen,))), PHONE)
+    page.keyboard.press("ArrowRight")
+    assert "Last seen" not in page.inner_text("#notes")
+    page.keyboard.press("End")
+    assert "Last seen: German A Bur" in page.inner_text("#notes")
+    assert "Spr \u201901" in page.locator("#over text").all_text_contents()
 
 
 def corner(page):

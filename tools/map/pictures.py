@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from gm.reports.map.png import draw_close_up, draw_map
+from gm.reports.map.png import draw_close_ups, draw_map
 from gm.reports.map.scene import Scene
 from gm.rules.position import Position
 from gm.views.memory import with_last_seen
@@ -63,7 +63,7 @@ def main():
         outcome = outcomes[position.phase.code] = play(position, **ORDERS.get(position.phase.code, {}))
         position = outcome.after
     (IMAGES / "map.png").write_bytes(draw_map(scene_of(outcomes["S1902M"])))
-    (IMAGES / "close-up.png").write_bytes(draw_close_up(scene_of(outcomes["S1902M"], power="Austria")))
+    (IMAGES / "close-up.png").write_bytes(draw_close_ups(scene_of(outcomes["S1902M"], power="Austria"))[0])
     reports = [VARIANTS["blind"].report(outcome, "Russia", False) for outcome in outcomes.values()]
     blind = scene_of(outcomes["F1902M"], variant="blind", power="Russia")
     blind = replace(blind, title="Fall 1902, as Russia sees it", view=with_last_seen(blind.view, reports))

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache, partial
@@ -20,10 +20,8 @@ from gm.mail.mime.ics import calendar_entry
 from gm.reports.buttons import ReturnAddress
 from gm.reports.layout import as_html, as_text
 from gm.reports.map.front import has_front
-from gm.reports.map.png import draw_close_up, draw_map
-from gm.reports.map.scene import Scene
+from gm.reports.map.png import draw_close_ups, draw_map
 from gm.reports.replay import render_replay
-from gm.reports.templating import Templates
 from gm.store.codec import Unreadable
 from gm.store.database import DATABASE_DOWN
 from gm.store.post import Posted
@@ -80,6 +78,7 @@ class Composer:
         title, pictures = self._pictures(mail.scene) if mail.scene else ("", {})
         cids = {name: f"{name}.{mail.nonce}@pbem-gm" for name in pictures}
         files = [Attachment(f"{name}.png", "image/png", pictures[name], cids[name]) for name in pictures]
+        close_ups = [cid for name, cid in cids.items() if name != "map"]
         game = _GAME.search(mail.subject)
         back = ReturnAddress(judge.address, game[0] if game else "", make_ticket(self._office, mail))
         return Outgoing(
@@ -90,7 +89,7 @@ class Composer:
             message_id=message_id(mail, judge.address),
             date=mail.created,
             text=as_text(templates, body),
-            html=as_html(templates, mail.subject, body, cids.get("map"), title, cids.get("close-up"), back),
+            html=as_html(templates, mail.subject, body, cids.get("map"), title, close_ups, back),
             reply_to=plus_address(judge.address, mail.tag) if mail.tag and judge.plus_addressing else None,
             in_reply_to=mail.in_reply_to,
             references=references(mail, judge.address),
@@ -99,30 +98,31 @@ class Composer:
         )
 
     def _pictures(self, stored: str) -> tuple[str, dict[str, bytes]]:
-        """Returns a scene's title, and its pictures by name. A receipt has the close-up alone."""
+        """Returns a scene's title, and its pictures by name. A receipt has the close-ups alone."""
         try:
             scene = stored_scene(stored)
         except Unreadable:
             log.exception("A map could not be read, so the mail goes without it")
             return "", {}
-        pictures = {}
-        if has_front(scene) and (close_up := self._drawn(draw_close_up, stored)):
-            pictures["close-up"] = close_up
+        close_ups = enumerate(self._drawn(stored, close=True) if has_front(scene) else (), 1)
+        pictures = {"close-up" if number == 1 else f"close-up-{number}": each for number, each in close_ups}
         if scene.is_receipt and pictures:
             return scene.title, pictures
         if not scene.view.blind:
             # An open board is the same for all, so its picture is drawn once.
             scene = replace(scene, view=replace(scene.view, power=None, out=False))
-        if whole := self._drawn(draw_map, scene_text(scene)):
-            pictures["map"] = whole
+        if whole := self._drawn(scene_text(scene), close=False):
+            pictures["map"] = whole[0]
         return scene.title, pictures
 
-    def _draw(self, draw: Callable[[Scene, Templates], bytes], stored: str) -> bytes | None:
+    def _draw(self, stored: str, close: bool) -> tuple[bytes, ...]:
+        """Returns a scene's close-ups, or else its whole map."""
         try:
-            return draw(stored_scene(stored), self._office.templates)
+            scene, templates = stored_scene(stored), self._office.templates
+            return draw_close_ups(scene, templates) if close else (draw_map(scene, templates),)
         except Exception:
             log.exception("A map could not be drawn, so the mail goes without it")
-            return None
+            return ()
 
     def _calendar(self, mail: Posted) -> Iterator[Attachment]:
         if mail.deadline and mail.deadline_for:
@@ -132,7 +132,8 @@ class Composer:
             # Minutes since 1970 make a later mail's entry replace an earlier one's.
             sequence = int(mail.created.timestamp() // 60)
             entry = calendar_entry(uid, summary, mail.deadline, mail.created, sequence, organizer=address)
-            yield Attachment("deadline.ics", "text/calendar", entry, parameters=_UTF8 | {"method": "PUBLISH"})
+            # Thunderbird shows any text/calendar as an invitation above the mail, with or without a METHOD.
+            yield Attachment("deadline.ics", "application/ics", entry)
 
     def _gets_addresses(self, mail: Posted) -> bool:
         with self._office.database.reading() as session:

@@ -166,7 +166,7 @@ def _answered_mails(office: Office, session: Session, arrived: datetime, header:
         rows = session.connection().execute(_BY_TAG, {"tag": str(tag), "arrived": arrived})
     else:
         return []
-    page = partial(as_html, office.templates, map_cid="map", close_up_cid="close-up")
+    page = partial(as_html, office.templates, map_cid="map", close_up_cids=["close-up"])
     return [SentMail(as_text(office.templates, body), partial(page, subject, body)) for subject, body in rows]
 
 

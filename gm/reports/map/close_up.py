@@ -1,14 +1,14 @@
-"""Lays out a close-up: a title, the player's front, and a legend of the signs that it has."""
+"""Lays out close-ups. Each has a title, one of the player's fronts, and a legend of the signs that it has."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gm.reports.map import base_map, legend
 from gm.reports.map.drawing import style
 from gm.reports.map.drawing.marks import Line, Mark, centered, enlarged
 from gm.reports.map.drawing.style import Color, Face, Font
 from gm.reports.map.drawing.window import Window
-from gm.reports.map.front import front_of
+from gm.reports.map.front import fronts_of
 from gm.reports.map.geometry import Geometry, Region
 from gm.reports.map.layout import lay_out
 from gm.reports.map.scene import Scene
@@ -32,19 +32,23 @@ class CloseUp:
     height: int
 
 
-def lay_out_close_up(geometry: Geometry, scene: Scene, templates: Templates) -> CloseUp:
-    """Chooses the front of a scene that has one, and decides where everything goes."""
-    view, window = scene.view, front_of(geometry, scene)
-    layout = lay_out(geometry, scene, templates, window)
+def lay_out_close_ups(geometry: Geometry, scene: Scene, templates: Templates) -> list[CloseUp]:
+    """Chooses the fronts of a scene, and decides where everything goes in each."""
+    windows, close_ups = fronts_of(geometry, scene), []
+    for number, window in enumerate(windows, 1):
+        title = templates.say("map/words.close_up", title=scene.title, number=number, count=len(windows))
+        close_ups.append(_close_up(geometry, replace(scene, title=title), templates, window))
+    return close_ups
+
+
+def _close_up(geometry: Geometry, scene: Scene, templates: Templates, window: Window) -> CloseUp:
+    view, layout = scene.view, lay_out(geometry, scene, templates, window)
     width, size = window.width, style.large_name(window.width)
     font, room, bottom = Font(Face.BOLD, 0.85 * size), width - 2 * MARGIN, HEAD + window.height
     drawn = [mark for mark in (*base_map.links(geometry), *layout.marks) if window.shows(mark)]
     rows = legend.short_legend(
         templates, drawn, geometry.power_colors[view.power or ""], font, room, view.blind
     )
-    if count := sum(not window.holds(geometry.anchors_of(unit.place).unit) for unit in scene.own_units):
-        note = legend.fitted(templates.say("map/words.outside", count=count), font, room, legend.SMALLEST_KEY)
-        rows.append([centered(room / 2, *note, style.INK)])
     title = legend.fitted(scene.title, Font(Face.BOLD, 1.15 * size), room, font.size)
     frame: list[Mark] = [
         centered(complex(width, HEAD) / 2, *title, style.INK),

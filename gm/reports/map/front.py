@@ -1,9 +1,10 @@
-"""Chooses the part of the map that a player's close-up shows."""
+"""Chooses the parts of the map that a player's close-ups show."""
 
 from collections import Counter
 from collections.abc import Iterator
 from math import ceil
 
+from gm.reports.map.cover import Cover
 from gm.reports.map.drawing.curves import Point
 from gm.reports.map.drawing.window import Window
 from gm.reports.map.geometry import Geometry
@@ -11,13 +12,13 @@ from gm.reports.map.pieces import orders_to_draw, places_named
 from gm.reports.map.scene import Scene
 from gm.rules.orders import Hold, Move
 from gm.rules.phase import Stage
-from gm.rules.units import Place, province_of
+from gm.rules.units import Place, Province, province_of
 
 SMALLEST, LARGEST = 460 + 400j, 560 + 680j
 """A close-up's size, in the map's pixels. A wider one would need names too large for their provinces."""
 MARGIN, ROOM = 30, 70
 """How near the edge something may lie and count as shown, and the room around it where there is enough."""
-STEP = 20
+STEP, ROUNDING = 20, 2
 # How much each thing counts towards a front.
 CENTER, UNIT, ORDER, THREAT, FAILURE, URGENT = 1, 2, 3, 3, 2, 12
 
@@ -27,15 +28,43 @@ def has_front(scene: Scene) -> bool:
     return not scene.view.out and bool(scene.own_units or scene.view.own_centers)
 
 
-def front_of(geometry: Geometry, scene: Scene) -> Window:
-    """Returns a window on all of the reader's affairs or, if they are too far apart, on the busiest part."""
-    weights: Counter[Point] = Counter()
+def fronts_of(geometry: Geometry, scene: Scene) -> list[Window]:
+    """Returns the fewest windows that hold all that the reader needs to give orders, the busiest first.
+
+    That is each of their units, where it can go, the units next to it, and where they may build.
+    """
+    pairs = {*_needs(geometry, scene)}
+    missing = frozenset(at for pair in pairs for at in pair)
+    weights = Counter(dict.fromkeys(missing, 0))
     for place, weight in (*_holdings(scene), *_orders(scene), *_threats(scene)):
         weights[geometry.anchors_of(place).unit] += weight
-    shown = _busiest(weights)
-    left, width = _span([at.real for at in shown], SMALLEST.real, LARGEST.real, geometry.width)
-    top, height = _span([at.imag for at in shown], SMALLEST.imag, LARGEST.imag, geometry.height)
-    return Window(left, top, width, height)
+    cover, windows = Cover(LARGEST - 2 * MARGIN * (1 + 1j)), []
+    while weights:
+        window = _around(geometry, _busiest(cover, weights, missing))
+        windows.append(window)
+        missing = frozenset(at for at in missing if not _is_clear_of_edges(geometry, window, at))
+        # A place is shown again if that puts a unit in one picture with where it can go.
+        weights = Counter(at for pair in pairs if not missing.isdisjoint(pair) for at in pair)
+    return windows
+
+
+def _needs(geometry: Geometry, scene: Scene) -> Iterator[tuple[Point, Point]]:
+    """Yields each point that must be shown, after that of the reader's unit to which it matters."""
+    view, board, anchors = scene.view, scene.view.board, geometry.anchors_of
+    drawn = {unit: anchors(unit.place).unit for unit in view.units.values()}
+    drawn |= {each.unit: anchors(each.unit.place).aside for each in view.dislodged}
+    retreats = {each.unit: each.options for each in view.dislodged if each.options is not None}
+    for unit in scene.own_units:
+        near = board.neighbours[unit.province] | {unit.province}
+        yield from ((drawn[unit], at) for other, at in drawn.items() if other.province in near)
+        steps = board.steps(unit) if board.can_stand(unit.kind, unit.place) else ()
+        yield from ((drawn[unit], anchors(place).unit) for place in retreats.get(unit, steps))
+    yield from ((anchors(center).unit, anchors(center).unit) for center in _build_sites(scene))
+
+
+def _build_sites(scene: Scene) -> list[Province]:
+    view = scene.view
+    return view.build_sites if view.phases[-1].stage is Stage.ADJUSTMENT and view.adjustments > 0 else []
 
 
 def _holdings(scene: Scene) -> Iterator[tuple[Place, int]]:
@@ -46,8 +75,7 @@ def _holdings(scene: Scene) -> Iterator[tuple[Place, int]]:
         if each.unit.power == view.power:
             yield each.unit.place, URGENT
             yield from ((place, ORDER) for place in each.options or ())
-    if view.phases[-1].stage is Stage.ADJUSTMENT and view.adjustments > 0:
-        yield from ((center, ORDER) for center in view.build_sites)
+    yield from ((center, ORDER) for center in _build_sites(scene))
 
 
 def _orders(scene: Scene) -> Iterator[tuple[Place, int]]:
@@ -85,18 +113,24 @@ def _threats(scene: Scene) -> Iterator[tuple[Place, int]]:
             yield unit.place, weight
 
 
-def _busiest(weights: Counter[Point]) -> list[Point]:
-    """Returns the points of most weight that the largest close-up can hold. Of equals, it is the first."""
-    reach = LARGEST - 2 * MARGIN * (1 + 1j)
-    best: list[Point] = []
-    most, points = -1, sorted(weights, key=lambda at: (at.imag, at.real))
-    for left in sorted({at.real for at in points}):
-        column = [at for at in points if 0 <= at.real - left <= reach.real]
-        for n, first in enumerate(column):
-            held = [at for at in column[n:] if at.imag - first.imag <= reach.imag]
-            if (weight := sum(map(weights.__getitem__, held))) > most:
-                best, most = held, weight
-    return best
+def _busiest(cover: Cover, weights: Counter[Point], missing: frozenset[Point]) -> frozenset[Point]:
+    """Returns the points of most weight that one close-up can hold, without making an extra one needed."""
+    groups = sorted(cover.groups(weights), key=lambda each: (-sum(weights[at] for at in each), -len(each)))
+    others = max(cover.fewest(missing) - 1, 0)
+    return next(group for group in groups if cover.fewest(missing - group) == others)
+
+
+def _around(geometry: Geometry, points: frozenset[Point]) -> Window:
+    left, width = _span([at.real for at in points], SMALLEST.real, LARGEST.real, geometry.width)
+    top, height = _span([at.imag for at in points], SMALLEST.imag, LARGEST.imag, geometry.height)
+    return Window(left, top, width, height)
+
+
+def _is_clear_of_edges(geometry: Geometry, window: Window, at: Point) -> bool:
+    """Whether a window shows a point well. One at the map's own edge is as far in as it can be."""
+    x = min(max(at.real, MARGIN), geometry.width - MARGIN)
+    y = min(max(at.imag, MARGIN), geometry.height - MARGIN)
+    return window.holds(complex(x, y), MARGIN - ROUNDING)
 
 
 def _span(values: list[float], least: float, most: float, limit: int) -> tuple[int, int]:

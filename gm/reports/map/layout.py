@@ -16,7 +16,7 @@ from gm.reports.map.geometry import EDGE, IMPASSABLE, Geometry, Region
 from gm.reports.map.legend import BUILT_IN
 from gm.reports.map.names.labels import place_labels
 from gm.reports.map.names.large_labels import place_large_labels
-from gm.reports.map.pieces import DrawnOrder, Pieces, orders_to_draw, places_named
+from gm.reports.map.pieces import SMALL, DrawnOrder, Pieces, orders_to_draw, places_named
 from gm.reports.map.scene import Scene
 from gm.reports.templating import Templates
 from gm.rules.orders import Convoy
@@ -47,6 +47,7 @@ def lay_out(
         for symbol, provinces in ((symbols.STANDOFF, scene.standoffs), (symbols.WARNING, view.warnings))
         for each in sorted(provinces)
     ]
+    alerts += _possible_retreats(pieces, [alert.at for alert in alerts])
     with_arrows = _near(pieces, window) if window else drawn_orders
     tags = _date_tags(pieces, templates, [alert.at for alert in alerts])
     marks = (
@@ -102,6 +103,27 @@ def _at_hand(scene: Scene) -> set[Province]:
     """Returns the provinces of the reader's units, and those next to them."""
     neighbours = scene.view.board.neighbours
     return {each for unit in scene.own_units for each in (unit.province, *neighbours[unit.province])}
+
+
+def _possible_retreats(pieces: Pieces, signs: list[Point]) -> Iterator[Stamp]:
+    """Yields a sign in each place that is open to a dislodged unit with no retreat on file.
+
+    A place has room for two, and the reader's own come first. A blind View knows of none.
+    """
+    view, taken = pieces.view, {*signs}
+    ordered = {drawn.order.unit for drawn in pieces.drawn_orders if drawn.planned}
+    claims = {
+        (each.unit.power != view.power, each.unit.power, place)
+        for each in view.dislodged
+        if not view.blind and each.unit not in ordered
+        for place in each.options or ()
+    }
+    for _, power, place in sorted(claims):
+        spots = (pieces.anchor(place), pieces.aside(place))
+        if free := [at for at in spots if at not in taken and not pieces.is_taken(at)]:
+            taken.add(free[0])
+            layers = (symbols.MAY_RETREAT, symbols.claim(pieces.geometry.power_colors[power]))
+            yield from (Stamp(layer, free[0], 1 if free[0] == spots[0] else SMALL) for layer in layers)
 
 
 def _date_tags(pieces: Pieces, templates: Templates, signs: list[Point]) -> dict[Point, str]:

@@ -96,7 +96,7 @@ def legend(
         f"army fleet {'crossing' if geometry.crossings else ''} {'river' if geometry.rivers else ''}",
         "center owned_center dislodged lost built " + ("sighted last_seen fog" if blind else "standoff"),
         f"move {'hold' if planned else 'failed'} support convoy retreat implied misorder"
-        + (" warning" if blind else ""),
+        + (" warning" if blind else " may_retreat"),
     )
     marks: list[Mark] = [
         Shape(box(top, top + width + style.LEGEND_HEIGHT * 1j), style.PAPER),
@@ -159,6 +159,7 @@ def _keys(templates: Templates) -> dict[str, Key]:
         "misorder": _sign(templates.say("map/words.misorder"), symbols.MISORDER, scale=1),
         "standoff": _sign(templates.say("map/words.standoff"), symbols.STANDOFF, scale=0.9),
         "dislodged": _sign(templates.say("map/words.dislodged"), symbols.DISLODGED, _ARMY, scale=0.6),
+        "may_retreat": _sign(templates.say("map/words.may_retreat"), symbols.MAY_RETREAT),
         "lost": _sign(templates.say("map/words.lost"), _ARMY, symbols.LOST),
         "built": _sign(templates.say("map/words.built"), symbols.BUILT, scale=1),
         "sighted": _sign(templates.say("map/words.sighted"), symbols.SIGHTED, _ARMY, scale=0.6),

@@ -1,4 +1,4 @@
-"""Draws the whole map and the close-up as PNGs for mail."""
+"""Draws the whole map and the close-ups as PNGs for mail."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -11,7 +11,7 @@ from threading import Lock
 from PIL import Image, ImageChops, ImageDraw
 
 from gm.reports.map import base_map, legend
-from gm.reports.map.close_up import HEAD, ZOOM, lay_out_close_up
+from gm.reports.map.close_up import HEAD, ZOOM, CloseUp, lay_out_close_ups
 from gm.reports.map.drawing import style
 from gm.reports.map.drawing.marks import enlarged
 from gm.reports.map.drawing.raster import Canvas
@@ -45,17 +45,20 @@ def draw_map(scene: Scene, templates: Templates = legend.BUILT_IN) -> bytes:
         return _as_file(geometry, image, TIGHT)
 
 
-def draw_close_up(scene: Scene, templates: Templates = legend.BUILT_IN) -> bytes:
-    """Returns the front of a scene that has one as a PNG file. Equal Scenes give equal bytes."""
+def draw_close_ups(scene: Scene, templates: Templates = legend.BUILT_IN) -> tuple[bytes, ...]:
+    """Returns each front of a scene that has one as a PNG file. Equal Scenes give equal bytes."""
     with _drawing:
         geometry = load_geometry(scene.view.board)
-        close_up = lay_out_close_up(geometry, scene, templates)
-        front = _bare_map(geometry, close_up.fills, close_up.window, ZOOM)
-        Canvas(front, 2).paint(close_up.marks)
-        image = Image.new("RGB", (front.width, close_up.height), style.PAPER)
-        image.paste(front, (0, round(HEAD * ZOOM)))
-        Canvas(image, 2).paint(close_up.frame)
-        return _as_file(geometry, image, QUICK)
+        return tuple(_paint(geometry, each) for each in lay_out_close_ups(geometry, scene, templates))
+
+
+def _paint(geometry: Geometry, close_up: CloseUp) -> bytes:
+    front = _bare_map(geometry, close_up.fills, close_up.window, ZOOM)
+    Canvas(front, 2).paint(close_up.marks)
+    image = Image.new("RGB", (front.width, close_up.height), style.PAPER)
+    image.paste(front, (0, round(HEAD * ZOOM)))
+    Canvas(image, 2).paint(close_up.frame)
+    return _as_file(geometry, image, QUICK)
 
 
 def _bare_map(geometry: Geometry, fills: Mapping[Region, Color], window: Window, zoom: float) -> Image.Image:

@@ -24,6 +24,8 @@ class SvgMap:
 
     under: tuple[int, ...]
     over: tuple[int, ...]
+    focus: tuple[float, float]
+    """Where the magnifier opens, as shares of the width and the height."""
 
 
 class SvgMaps:
@@ -44,7 +46,15 @@ class SvgMaps:
         fills = (f'<use href="#{self._regions[each]}" fill="{fill}"/>' for each, fill in layout.fills.items())
         under = tuple(map(self._store, fills))
         marks = map(self._store_mark, layout.marks)
-        return SvgMap(under, (*marks, self._store_legend(scene.view.blind)))
+        return SvgMap(under, (*marks, self._store_legend(scene.view.blind)), self._focus(scene))
+
+    def _focus(self, scene: Scene) -> tuple[float, float]:
+        """Returns the reader's unit or centre that is nearest to their others, or else the map's middle."""
+        places = [unit.place for unit in scene.own_units] or scene.view.own_centers
+        points = [self.geometry.anchors_of(place).unit for place in places]
+        middle = complex(self.width, self.height) / 2
+        at = min(points, key=lambda one: sum(abs(one - other) for other in points), default=middle)
+        return round(at.real / self.width, 2), round(at.imag / self.height, 2)
 
     @property
     def elements(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from gm.reports.map.drawing.curves import bezier, star
+from gm.reports.map.drawing.curves import bezier, box, star
 from gm.reports.map.drawing.marks import Disc, Line, Shape, Symbol, centered
 from gm.reports.map.drawing.power_colors import PowerColors
 from gm.reports.map.drawing.style import (
@@ -13,6 +13,7 @@ from gm.reports.map.drawing.style import (
     FOG_LAND,
     FRONTIER,
     INK,
+    RETREAT,
     SUPPORT,
     WHITE,
     Face,
@@ -56,6 +57,12 @@ def owned_center(colors: PowerColors) -> Symbol:
     )
 
 
+@cache
+def claim(colors: PowerColors) -> Symbol:
+    """Returns the letters that say whose unit may retreat to a place."""
+    return (centered(0, f"{colors.letters}?", Font(Face.BOLD, 16), INK),)
+
+
 def _cross(reach: float, width: float) -> Symbol:
     arms = [(-corner, corner) for corner in (reach * (1 + 1j), reach * (1 - 1j))]
     return *(Line(arm, WHITE, width + 2.6) for arm in arms), *(Line(arm, FAILED, width) for arm in arms)
@@ -67,6 +74,7 @@ CUT = _cross(4.5, 3)
 LOST = _cross(13, 3)
 STANDOFF: Symbol = (Shape(star(8, 14, 7), ALERT, FAILED, 1.8),)
 DISLODGED: Symbol = (Disc(0, 22, WHITE, FAILED, 4),)
+MAY_RETREAT: Symbol = (Shape(box(-16 - 11j, 16 + 11j), WHITE, RETREAT, 4),)
 HOLDING: Symbol = (Disc(0, 23, None, WHITE, 4.6), Disc(0, 23, None, INK, 2.2))
 MAY_HOLD: Symbol = (Disc(0, 23, None, WHITE, 4.6), Disc(0, 23, None, CONDITIONAL, 2.2))
 DEPENDS: Symbol = (Shape(star(2, 8, 8), WHITE, WHITE, 3), Shape(star(2, 6.5, 6.5), WHITE, CONDITIONAL, 2.4))

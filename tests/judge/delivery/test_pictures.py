@@ -67,6 +67,25 @@ def test_a_receipt_has_the_close_up_alone(game):
         assert shown(mail) == [*mail.files] == ["close-up.png"] and width(mail, "close-up.png") < 1000
 
 
+def test_a_power_that_is_spread_wide_gets_more_close_ups(game):
+    assert shown(game.last("Russia")) == ["close-up.png", "close-up-2.png", "map.png"]
+    assert shown(game.write("Russia", "F Sev - Arm")) == ["close-up.png", "close-up-2.png"]
+
+
+def test_a_masters_layout_that_knows_one_close_up_shows_the_first(game):
+    override(
+        game, "layout.html", '<img src="cid:{{ close_up_cid }}" alt="Map"><img src="cid:{{ cid }}" alt="Map">'
+    )
+    assert shown(game.write("Russia", "MAP")) == ["close-up.png", "map.png"]
+
+
+def test_the_deadline_is_a_file_that_no_program_shows_as_an_invitation(game):
+    parts = {each.get_content_type(): each for each in game.play()["France"].message.walk()}
+    entry = parts["application/ics"]
+    assert "text/calendar" not in parts
+    assert (entry.get_content_disposition(), entry.get_filename()) == ("attachment", "deadline.ics")
+
+
 def test_a_receipt_draws_each_branch_of_a_conditional_order(clubs):
     club = clubs(judge={"maps": True})
     club.start(variant="blind", at=position({"France": "A bur, A par", "Germany": "A mun, A ruh"}))
@@ -90,7 +109,7 @@ def test_a_picture_that_players_share_is_drawn_once(game, monkeypatch):
 
 
 def test_if_drawing_fails_the_mail_goes_with_what_could_be_drawn(game, monkeypatch):
-    monkeypatch.setattr(compose, "draw_close_up", lambda *_: 1 / 0)
+    monkeypatch.setattr(compose, "draw_close_ups", lambda *_: 1 / 0)
     assert shown(game.write("France", "A Par - Gas")) == ["map.png"]
     monkeypatch.setattr(compose, "draw_map", lambda *_: 1 / 0)
     receipt = game.write("France", "A Par - Bur")
@@ -108,7 +127,7 @@ def test_if_drawing_fails_the_mail_goes_with_what_could_be_drawn(game, monkeypat
     ],
 )
 def test_a_template_says_where_the_pictures_go(body, expected):
-    page = as_html(Templates(), "", body, "whole", "", "near")
+    page = as_html(Templates(), "", body, "whole", "", ["near"])
     assert re.findall(r"(?:>|cid:)(One|Two|Three|near|whole)", page) == expected.split()
     assert not re.search(r"^\[", as_text(Templates(), body), re.MULTILINE)
 

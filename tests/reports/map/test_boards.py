@@ -16,7 +16,7 @@ from gm.reports.map.drawing.marks import Shape, Text
 from gm.reports.map.drawing.power_colors import SPARE, choose_colors
 from gm.reports.map.geometry import load_geometry
 from gm.reports.map.layout import lay_out
-from gm.reports.map.png import draw_close_up, draw_map
+from gm.reports.map.png import draw_close_ups, draw_map
 from gm.reports.map.scene import Scene
 from gm.rules.board import add_board, load_board
 from gm.rules.boards.files import BadBoard, built_in_files
@@ -88,7 +88,7 @@ def test_a_busy_turn_is_drawn_under_150_kb_for_every_power_open_or_blind(board):
     assert len(draw_map(scene_of(outcome))) < 150_000
     for n, power in enumerate(each for each in board.powers if outcome.after.counts[each]):
         scene = scene_of(outcome, variant=("blind", "standard")[n % 2], power=power)
-        assert len(draw_close_up(scene)) < 150_000
+        assert max(map(len, draw_close_ups(scene))) < 150_000
 
 
 def test_the_colours_of_units_stay_apart_for_a_colour_blind_reader():

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache
 from io import BytesIO
+from itertools import count
 
 import pytest
 from hypothesis import given, settings
@@ -10,13 +11,13 @@ from hypothesis import strategies as st
 from PIL import Image, ImageChops
 
 from gm.reports.map import symbols
-from gm.reports.map.close_up import HEAD, ZOOM, lay_out_close_up
+from gm.reports.map.close_up import HEAD, ZOOM, lay_out_close_ups
 from gm.reports.map.drawing import style
 from gm.reports.map.drawing.marks import Line, Shape, Stamp, Text, enlarged
 from gm.reports.map.drawing.raster import Canvas
-from gm.reports.map.front import front_of, has_front
+from gm.reports.map.front import fronts_of, has_front
 from gm.reports.map.geometry import load_geometry
-from gm.reports.map.png import draw_close_up
+from gm.reports.map.png import draw_close_ups
 from gm.reports.map.region_lookup import paint_regions, region_lookup_of
 from gm.reports.map.scene import Scene
 from gm.reports.templating import Templates
@@ -45,13 +46,17 @@ def by_name(board):
     return {name: province for province, name in board.short_names.items()}
 
 
+def all_laid_out(scene):
+    return lay_out_close_ups(load_geometry(scene.view.board), scene, TEMPLATES)
+
+
 def laid_out(scene):
-    return lay_out_close_up(load_geometry(scene.view.board), scene, TEMPLATES)
+    return all_laid_out(scene)[0]
 
 
-def in_view(scene):
+def in_view(scene, number=0):
     geometry = load_geometry(scene.view.board)
-    window = front_of(geometry, scene)
+    window = fronts_of(geometry, scene)[number]
     return {place for place, each in geometry.anchors.items() if window.holds(each.unit, 20)}
 
 
@@ -96,14 +101,18 @@ def ink(marks, size):
 def test_every_name_is_9_px_high_on_a_phone_and_nothing_covers_it(board):
     ids = by_name(board)
     assert len(many_scenes(board)) > 40
-    for scene in many_scenes(board):
-        close_up, file = laid_out(scene), draw_close_up(scene)
+    drawn = (
+        (scene, *each)
+        for scene in many_scenes(board)
+        for each in zip(count(), all_laid_out(scene), draw_close_ups(scene))
+    )
+    for scene, number, close_up, file in drawn:
         picture = Image.open(BytesIO(file)).convert("L")
         assert len(file) < 150_000
         size = (picture.width, round(close_up.window.height * ZOOM))
         dark = picture.crop((0, HEAD * ZOOM, size[0], HEAD * ZOOM + size[1])).point(lambda v: 255 * (v < 165))
         names = [mark for mark in close_up.marks if isinstance(mark, Text) and mark.text in ids]
-        assert in_view(scene) & board.names.keys() <= {ids[name.text] for name in names}
+        assert in_view(scene, number) & board.names.keys() <= {ids[name.text] for name in names}
         letters = ink(names, size)
         others = ink([mark for mark in close_up.marks if isinstance(mark, Stamp)], size)
         assert ImageChops.multiply(letters, others).getbbox() is None
@@ -126,8 +135,8 @@ def test_a_name_stands_in_its_own_province_or_in_a_bubble_that_points_into_it(bo
     ]
     crowded_at_the_maps_edge = scene_of(recorded()[417], power="Italy")
     plain = bubbles = 0
-    for scene in (*([*iberian, crowded_at_the_maps_edge] if board is BOARD else ()), *many_scenes(board)):
-        close_up = laid_out(scene)
+    scenes = (*([*iberian, crowded_at_the_maps_edge] if board is BOARD else ()), *many_scenes(board))
+    for scene, close_up in ((one, each) for one in scenes for each in all_laid_out(one)):
         marks, corner, named = close_up.marks, close_up.window.corner * ZOOM, set()
         for n, name in enumerate(marks):
             if not (isinstance(name, Text) and name.text in ids):
@@ -160,7 +169,7 @@ def test_a_name_stands_in_its_own_province_or_in_a_bubble_that_points_into_it(bo
 def test_at_the_opening_it_holds_all_of_a_powers_units(board, power):
     scene = Scene("", open_view(Position.opening(board), power))
     assert {unit.place for unit in scene.view.own_units} <= in_view(scene)
-    assert not any("Not in this picture" in each for each in words(scene))
+    assert len(all_laid_out(scene)) == (2 if power == "Russia" else 1)
 
 
 def test_it_holds_where_the_orders_lead_and_what_threatens():
@@ -180,11 +189,11 @@ def test_it_holds_where_the_orders_lead_and_what_threatens():
         ({"Russia": "A arm - ank", "Turkey": "A ank H"}, {"arm", "ank"}, "nwy"),
     ],
 )
-def test_a_power_that_is_spread_wide_gets_its_busiest_front_and_is_told_so(letters, there, not_there):
+def test_a_power_that_is_spread_wide_gets_its_busiest_front_first(letters, there, not_there):
     wide = position_of(Russia="A nwy,A arm", England="F nth", Turkey="A ank")
     scene = scene_of(play(wide, **letters), power="Russia")
     assert there <= in_view(scene) and not_there not in in_view(scene)
-    assert "Not in this picture: 1 of your units." in words(scene)
+    assert not_there in in_view(scene, 1) and words(scene)[0] == "1 of 3: Spring 1901"
 
 
 def test_a_dislodged_unit_comes_before_a_quiet_homeland():
@@ -225,11 +234,11 @@ def test_the_legend_explains_a_river_and_a_crossing_where_they_show():
 def test_the_order_of_a_scenes_parts_leaves_no_trace():
     scene = many_scenes()[15]
     view = replace(scene.view, units=dict(reversed(scene.view.units.items())))
-    assert draw_close_up(replace(scene, view=view, rulings=scene.rulings[::-1])) == draw_close_up(scene)
+    assert draw_close_ups(replace(scene, view=view, rulings=scene.rulings[::-1])) == draw_close_ups(scene)
 
 
 @settings(max_examples=20)
 @given(st.builds(Scene, st.text(), views, rulings, several(provinces), several(orders), several(orders, 6)))
 def test_any_orders_at_all_can_be_drawn(scene):
     scene = replace(scene, view=replace(scene.view, power="France", centers={"por": "France"}))
-    assert draw_close_up(scene).startswith(b"\x89PNG")
+    assert draw_close_ups(scene)[0].startswith(b"\x89PNG")
