@@ -26,7 +26,7 @@ from gm.reports.templating import Templates
 COLORS, SHADES = 140, 3
 """The size of the palette, and the shades along the edge of a border. More would swell the file unseen."""
 BAND = 128
-TIGHT, QUICK = 6, 3
+TIGHT, QUICK = 7, 3
 """Levels of compression. A close-up is small enough for the quicker one."""
 
 # Pillow's fonts and palettes keep state of their own.
