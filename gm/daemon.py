@@ -22,6 +22,7 @@ from gm.judge.post.to_the_gm import post_daily_questions
 from gm.judge.status.health import note_fault
 from gm.judge.status.heartbeat import send_heartbeat
 from gm.judge.status.post_trouble import READING, SENDING
+from gm.judge.thinking.hints import give_hint
 from gm.judge.thinking.thinker import decide, think_ahead
 from gm.mail.transport.idle import Watcher
 from gm.store.auto_backup import AutoBackup
@@ -153,16 +154,17 @@ class Daemon:
                 prune(self._office)
 
     def _think(self) -> None:
-        """Has the computer choose its orders: first those that a letter or a deadline is waiting for."""
+        """Has the computer choose: first the orders that a letter or a deadline waits for, and hints last."""
         self._has_thought, apart = False, self._scheduler.running
         while self._goes_on():
             awaited, self._awaited = self._awaited, []
             if awaited:
                 decide(self._office, awaited, apart, self._goes_on)
-            elif not think_ahead(self._office, apart, self._goes_on):
+            elif not (think_ahead(self._office, apart, self._goes_on) or give_hint(self._office, apart)):
                 return
             self._has_thought = True
             self._wake(self._judging)
+            self._wake(self._sending)
 
     def _send(self) -> None:
         self._sender.send_all(self._goes_on)

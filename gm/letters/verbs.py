@@ -262,6 +262,11 @@ class Verb(StrEnum):
         section="Asking", words="moves", form=rf"moves(?: (?:for |from |of )?{_PLACE})?\??",
         help=[("MOVES [place]", "", "Where your units can go; or what a place is, and what can reach it.")],
     )
+    HINT = Definition(
+        "hint", Who.PLAYER, "player.hint.ask", Trait.QUESTION,
+        section="Asking", words="hint, hints", form=r"hints?\??",
+        help=[("HINT", "", "Have the computer suggest orders, if the game allows it. It files nothing.")],
+    )
     WHY = Definition(
         "why", Who.SEAT, "player.board.explain", Trait.QUESTION,
         section="Asking", words="why", form=rf"(?-i:WHY)(?::? {_PLACE}\??)?",

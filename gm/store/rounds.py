@@ -11,6 +11,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from gm.game.course import Course, Turn
 from gm.game.editing import Edit, with_position
 from gm.game.filing import Filed
+from gm.rules.orders import Order
 from gm.rules.phase import Phase
 from gm.rules.position import Position
 from gm.rules.units import Power
@@ -239,16 +240,19 @@ class ComputerOrders(Base):
 
 
 class Hint(Base):
-    """The orders that the computer suggests to one seat from one View."""
+    """The orders that the computer suggests to a power's player from one View."""
 
     __tablename__ = "hints"
 
-    seat_id: Mapped[int] = mapped_column(ForeignKey("seats.id"), primary_key=True)
+    game_id: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
     view_digest: Mapped[str] = mapped_column(primary_key=True)
+    power: Mapped[str]
     phase: Mapped[Phase] = mapped_column(Coded)
-    entries: Mapped[Filed | None] = mapped_column(Coded)
+    entries: Mapped[Mapping[Phase, tuple[Order, ...]] | None] = mapped_column(Coded)
     """None until the computer has chosen."""
-    asked: Mapped[datetime | None] = mapped_column(index=True)
-    """Since when the seat has been waiting for it, if it is."""
+    seat_id: Mapped[int] = mapped_column(ForeignKey("seats.id"))
+    """Who asked for it last."""
     in_reply_to: Mapped[str | None]
-    """The Message-ID of the letter that asked."""
+    """The Message-ID of that letter."""
+    due: Mapped[datetime | None] = mapped_column(index=True)
+    """While that seat waits: from when the hint may be worked out or sent."""

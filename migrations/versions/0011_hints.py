@@ -17,16 +17,19 @@ def upgrade() -> None:
     op.add_column("seats", sa.Column("less_mail", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.create_table(
         "hints",
-        sa.Column("seat_id", sa.Integer(), nullable=False),
+        sa.Column("game_id", sa.Integer(), nullable=False),
         sa.Column("view_digest", sa.Text(), nullable=False),
+        sa.Column("power", sa.Text(), nullable=False),
         sa.Column("phase", sa.Text(), nullable=False),
         sa.Column("entries", sa.Text()),
-        sa.Column("asked", sa.DateTime()),
+        sa.Column("seat_id", sa.Integer(), nullable=False),
         sa.Column("in_reply_to", sa.Text()),
+        sa.Column("due", sa.DateTime()),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_hints_game_id")),
         sa.ForeignKeyConstraint(["seat_id"], ["seats.id"], name=op.f("fk_hints_seat_id")),
-        sa.PrimaryKeyConstraint("seat_id", "view_digest", name=op.f("pk_hints")),
+        sa.PrimaryKeyConstraint("game_id", "view_digest", name=op.f("pk_hints")),
     )
-    op.create_index(op.f("ix_hints_asked"), "hints", ["asked"])
+    op.create_index(op.f("ix_hints_due"), "hints", ["due"])
     connection = op.get_bind()
     for game, stored in connection.execute(sa.text("SELECT id, settings FROM games")).all():
         with suppress(*DAMAGE):

@@ -101,13 +101,16 @@ INSERT INTO "games" VALUES(1,'open','open','playing','{"map": [["variant", "stan
 INSERT INTO "games" VALUES(2,'dark','dark','playing','{"map": [["variant", "blind"], ["board", "standard"], ["movement", "3d"], ["retreat", "1d"], ["adjustment", "1d"], ["timezone", "UTC"], ["clock", "none"], ["days", "all"], ["reminders", "1d, 2h"], ["grace", "0s"], ["early", "never"], ["delay", "30m"], ["absence", "14d"], ["misses", "2"], ["standbys", "false"], ["retreats", "combined"], ["separate_retreats_at", "none"], ["press", "white"], ["press_receipts", "always"], ["anonymous", "false"], ["dias", "false"], ["start_year", "1901"], ["end_year", "none"], ["removal_distance", "home"], ["league", "none"], ["dropouts", "hold"], ["builds", "home"], ["entry", "private"], ["hints", "false"]]}',4,'2025-03-05 12:00:00.000000',0,NULL,NULL,NULL,'2025-03-05 12:00:00.000000',NULL,NULL,'[]','[]','[]','[]',0,0,'[]');
 INSERT INTO "games" VALUES(3,'own','own','forming','{"map": [["variant", "standard"], ["board", "italy@7843576dc70af5bc"], ["builds", "anywhere"], ["movement", "3d"], ["retreat", "1d"], ["adjustment", "1d"], ["timezone", "UTC"], ["clock", "none"], ["days", "all"], ["reminders", "1d, 2h"], ["grace", "1d"], ["early", "ready"], ["delay", "30m"], ["absence", "14d"], ["misses", "2"], ["standbys", "true"], ["dropouts", "hold"], ["retreats", "separate"], ["separate_retreats_at", "none"], ["press", "white"], ["press_receipts", "always"], ["anonymous", "false"], ["dias", "false"], ["start_year", "1454"], ["end_year", "none"], ["removal_distance", "home"], ["league", "none"], ["entry", "private"], ["hints", "false"]]}',NULL,NULL,0,NULL,NULL,NULL,NULL,NULL,NULL,'[]','[]','[]','[]',0,0,'[]');
 CREATE TABLE hints (
-	seat_id INTEGER NOT NULL, 
+	game_id INTEGER NOT NULL, 
 	view_digest TEXT NOT NULL, 
+	power TEXT NOT NULL, 
 	phase TEXT NOT NULL, 
 	entries TEXT, 
-	asked DATETIME, 
+	seat_id INTEGER NOT NULL, 
 	in_reply_to TEXT, 
-	CONSTRAINT pk_hints PRIMARY KEY (seat_id, view_digest), 
+	due DATETIME, 
+	CONSTRAINT pk_hints PRIMARY KEY (game_id, view_digest), 
+	CONSTRAINT fk_hints_game_id FOREIGN KEY(game_id) REFERENCES games (id), 
 	CONSTRAINT fk_hints_seat_id FOREIGN KEY(seat_id) REFERENCES seats (id)
 );
 CREATE TABLE "inbox" (
@@ -1785,5 +1788,5 @@ CREATE INDEX ix_seats_address ON seats (address);
 CREATE INDEX ix_seats_game_id ON seats (game_id);
 CREATE INDEX ix_outbox_seat_id_created ON outbox (seat_id, created);
 CREATE INDEX ix_inbox_stripped_state ON inbox (stripped, state);
-CREATE INDEX ix_hints_asked ON hints (asked);
+CREATE INDEX ix_hints_due ON hints (due);
 COMMIT;

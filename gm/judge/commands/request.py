@@ -61,6 +61,8 @@ class Request:
     """While held words are dealt with: the letter that let them through."""
     doubtful_press: bool = False
     """Press went that holds an order of the writer's, was altered, or has nobody to read it."""
+    hint_follows: bool = False
+    """It asked for a hint, which comes in a mail of its own."""
     scene: Scene | None = None
     topics: list[str] = field(default_factory=list)
     """The commands that were obeyed, for the subject."""

@@ -12,6 +12,7 @@ from gm.judge.delivery.compose import Composer
 from gm.judge.delivery.delayed_results import allow_for_delay
 from gm.judge.delivery.failures import follow_up, note_failure, review_round
 from gm.judge.delivery.gathered_press import MUST_BE_GATHERED, gather_press, readers_due
+from gm.judge.delivery.old_hints import withdraw_old_hint
 from gm.judge.delivery.pace import BATCH, Pace
 from gm.judge.office import Office
 from gm.mail.errors import Rejected
@@ -76,6 +77,8 @@ class OutboxSender:
                     # Moving a deadline rewrites the mail that names it, so the batch is out of date.
                     with _despite_game(f"out-{mail.id}"):
                         if mail.round_id and allow_for_delay(self._office, mail.round_id):
+                            break
+                        if withdraw_old_hint(self._office, mail):
                             break
                     # So may a failure, by showing that the account is at fault.
                     if not self._send(mail):

@@ -15,13 +15,21 @@ from gm.store.seats import Seat
 
 
 def reply(request: Request, letter: OpenedLetter) -> None:
-    """Queues the reply, unless the letter was press that needs none."""
-    if not _goes_without_receipt(request, letter):
+    """Queues the reply, unless the letter was press that needs none, or a hint is its whole answer."""
+    if not (_is_only_hint(request) or _goes_without_receipt(request, letter)):
+        if request.hint_follows:
+            request.say("answers/hint.follows")
         _write(request, request.own_seat())
     # A reply can bring back the answer to only one question.
     for question, words in request.questions[request.offer is None :]:
         extras, for_gm = Extras(confirms=question.token), question.kind == Asks.TO_THE_GM
         post(request.match, request.own_seat(), "press/asking.apart", extras, text=words, for_gm=for_gm)
+
+
+def _is_only_hint(request: Request) -> bool:
+    on_orders = request.bears_on_orders or (request.receipt and request.receipt.notes)
+    says_more = request.answers or request.refusals or request.questions or on_orders
+    return request.hint_follows and set(request.topics) <= {Verb.HINT} and not says_more
 
 
 def _is_only_press(request: Request) -> bool:

@@ -46,7 +46,7 @@ def chosen_orders(match: Match) -> dict[Power, ComputerOrders | None]:
     """Returns the stored orders, or None, of each power for which the computer has anything to decide."""
     views = {power: match.view(power) for power in match.computers} if match.under_way else {}
     # Others' retreats may yet give a power something to adjust.
-    digests = {power: _digest(view) for power, view in views.items() if view.has_choice or view.combined}
+    digests = {power: digest_of(view) for power, view in views.items() if view.has_choice or view.combined}
     if not digests:
         return {}
     wanted = select(ComputerOrders).where(
@@ -62,13 +62,17 @@ def undecided_powers(match: Match) -> list[Power]:
 
 def open_decisions(match: Match) -> list[Decision]:
     """Lists what the computer has yet to decide in the open round."""
-    powers, decisions = undecided_powers(match), []
-    turns = last_turns(match) if powers else []
+    return decisions_for(match, undecided_powers(match), purpose="computer")
+
+
+def decisions_for(match: Match, powers: Sequence[Power], purpose: str) -> list[Decision]:
+    """Gathers what each power knows. Each `purpose` has its own seeds, so that one gives no other away."""
+    turns, decisions = last_turns(match) if powers else [], []
     for power in powers:
         view = _sorted(match.view(power))
         past = reports_of(turns, match.options.variant, power)
-        seed = match.office.derive("computer", match.game.handle, power, view.phase.code)
-        decisions.append(Decision(match.game.id, _digest(view), with_last_seen(view, past), past, seed))
+        seed = match.office.derive(purpose, match.game.handle, power, view.phase.code)
+        decisions.append(Decision(match.game.id, digest_of(view), with_last_seen(view, past), past, seed))
     return decisions
 
 
@@ -147,5 +151,5 @@ def _sorted(view: View) -> View:
     return replace(view, units=dict(sorted(view.units.items())), centers=dict(sorted(view.centers.items())))
 
 
-def _digest(view: View) -> str:
+def digest_of(view: View) -> str:
     return sha256(encode(_sorted(view)).encode()).hexdigest()[:32]

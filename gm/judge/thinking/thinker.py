@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from sqlalchemy import select
 
 from gm.computer.player import EFFORT, choose_orders
-from gm.game.filing import Filed
 from gm.judge.match import JUDGE, Match
 from gm.judge.office import Office
 from gm.judge.play.after_change import settle
@@ -14,6 +13,8 @@ from gm.judge.play.computer_orders import Decision, open_decisions
 from gm.judge.post.outbox import tell_masters
 from gm.judge.thinking.apart import choose_apart
 from gm.judge.thinking.checking import illegal_orders
+from gm.rules.orders import Order
+from gm.rules.phase import Phase
 from gm.store.database import DATABASE_DOWN
 from gm.store.games import Game, select_games
 from gm.store.rounds import ComputerOrders
@@ -59,7 +60,7 @@ def decide(
             stored = session.get(ComputerOrders, key)
         if stored or not go_on():
             continue
-        entries, fault = _choose(office, decision, apart)
+        entries, fault = choose(office, decision, apart)
         with office.database.writing() as session:
             # Another daemon, or a command, may have been quicker.
             if session.get(ComputerOrders, key) is None:
@@ -68,7 +69,9 @@ def decide(
                     _report_fault(Match.numbered(office, session, decision.game_id), decision, fault)
 
 
-def _choose(office: Office, decision: Decision, apart: bool) -> tuple[Filed, str | None]:
+def choose(
+    office: Office, decision: Decision, apart: bool
+) -> tuple[dict[Phase, tuple[Order, ...]], str | None]:
     """Returns the orders, or none and what went wrong. That names no order, since the GM may be a rival."""
     view, effort = decision.view, office.config.judge.computer_effort or EFFORT
     try:
