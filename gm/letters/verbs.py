@@ -325,6 +325,16 @@ class Verb(StrEnum):
         section="Your mail", words="set name", form=r"set name(?: ?[:=] ?| )(?P<argument>.+)",
         help=[("SET NAME name", "", "The name by which other players and the standings know you.")],
     )
+    LESS_MAIL = Definition(
+        "less_mail", Who.SEAT, "player.less_mail.send_less",
+        section="Your mail", words="less mail, set less mail", form=r"(?:set )?less (?:e-?)?mails?",
+        help=[("LESS MAIL", "", "Get press gathered into about one mail a day, and only the last reminder.")],
+    )
+    ALL_MAIL = Definition(
+        "all_mail", Who.SEAT, "player.less_mail.send_all",
+        section="Your mail", words="set all mail", form=r"(?:set )?all (?:e-?)?mails?",
+        help=[("SET ALL MAIL", "", "Get every mail as it comes again.")],
+    )
     NEW_KEY = Definition(
         "new_key", Who.SEAT, "player.account.change_key",
         section="Your mail", words="new, newkey", form=r"new ?key",

@@ -1,4 +1,4 @@
-"""Puts all the press that waits for a reader in one mail, when the day's limit or a share of it is near."""
+"""Puts all the press that waits for a reader in one mail, near a limit or because they want less mail."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,10 +10,11 @@ from sqlalchemy.orm import Session
 
 from gm.judge.match import Match
 from gm.judge.office import Office
+from gm.judge.play.less_mail import IS_PRESS, IS_SAVED_UP
 from gm.judge.post.outbox import Extras, post
 from gm.judge.post.reply_tags import GATHERED, read_tag
 from gm.store.games import Press
-from gm.store.post import Posted, Rank, State
+from gm.store.post import AT_ONCE, Posted, Rank, State
 from gm.store.seats import Seat
 
 _INTERVAL, _LONG_INTERVAL = timedelta(hours=2), timedelta(hours=8)
@@ -22,9 +23,8 @@ _MANY = 5
 _GATHERED = "gathered press"
 # Gmail clips a longer mail.
 _MOST_TEXT = 40_000
-_IS_PRESS = (Posted.rank == Rank.TALK) & (Posted.kind == "press/letter.txt")
-_WAITING = select(Posted).where(Posted.state == State.WAITING, _IS_PRESS)
-MUST_BE_GATHERED = _IS_PRESS & Posted.past_share
+_WAITING = select(Posted).where(Posted.state == State.WAITING, IS_PRESS)
+MUST_BE_GATHERED = (IS_PRESS & Posted.past_share) | IS_SAVED_UP
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +37,13 @@ class GatheredPress:
 
 
 def readers_due(session: Session, now: datetime, is_limit_near: bool) -> list[int]:
-    """Lists the seats that have press to gather, and have had none gathered lately."""
-    press = _WAITING if is_limit_near else _WAITING.where(Posted.past_share)
-    waiting = session.scalars(press.with_only_columns(Posted.seat_id).order_by(Posted.id)).all()
-    return [seat for seat in dict.fromkeys(waiting) if seat and _is_due(session, seat, now)]
+    """Lists the seats whose press is to be gathered now. Past a limit, they must have had none lately."""
+    press = _WAITING if is_limit_near else _WAITING.where(MUST_BE_GATHERED)
+    due = press.where(Posted.not_before <= now).with_only_columns(Posted.seat_id, Posted.past_share)
+    waiting = session.execute(due.order_by(Posted.id)).all()
+    within_limits = {seat for seat, past_share in waiting if not (past_share or is_limit_near)}
+    seats = dict.fromkeys(seat for seat, _ in waiting if seat)
+    return [seat for seat in seats if seat in within_limits or _is_due(session, seat, now)]
 
 
 def _is_due(session: Session, seat_id: int, now: datetime) -> bool:
@@ -57,7 +60,10 @@ def gather_press(office: Office, session: Session, seat_id: int) -> None:
     mails = _what_fits(session.scalars(_WAITING.where(Posted.seat_id == seat_id).order_by(Posted.id)).all())
     if len(mails) < 2:
         for mail in mails:
-            mail.rank, mail.share = Rank.ANSWER, _GATHERED
+            # Press that was only saved up stays charged to its writer.
+            if mail.past_share or mail.attempts or mail.not_before == AT_ONCE:
+                mail.rank, mail.share = Rank.ANSWER, _GATHERED
+            mail.not_before = AT_ONCE
         return
     items = []
     for mail in mails:
@@ -67,7 +73,7 @@ def gather_press(office: Office, session: Session, seat_id: int) -> None:
         mail.state, mail.note = State.GATHERED, "sent with other press"
     match = Match.numbered(office, session, seat.game_id)
     extras = Extras(press=GATHERED, rank=Rank.ANSWER)
-    post(match, seat, "press/gathered.txt", extras, press=items).share = _GATHERED
+    post(match, seat, "press/gathered.txt", extras, press=items, as_asked=seat.less_mail).share = _GATHERED
 
 
 def _what_fits(waiting: Sequence[Posted]) -> list[Posted]:

@@ -7,6 +7,7 @@ from gm.game.deadlines import count_from, next_deadline, reading_margin
 from gm.game.filing import is_asked_for_orders, is_complete
 from gm.judge.match import Match
 from gm.judge.play.computer_orders import undecided_powers
+from gm.judge.play.less_mail import bring_press_forward
 from gm.rules.phase import Stage
 from gm.rules.units import Power
 from gm.store.games import Status
@@ -64,9 +65,16 @@ def missing(match: Match) -> dict[Power, Seat]:
 def reschedule(match: Match, since: datetime) -> None:
     """Sets when the game is next due. `since` is when the cause of the change arrived."""
     match.game.set_thinking(bool(undecided_powers(match)))
-    if match.game.status != Status.PLAYING:
+    if match.game.status == Status.PLAYING:
+        _set_due(match, since)
+    else:
         match.game.fall_due(None)
-        return
+    for seat in match.seats:
+        if seat.less_mail:
+            bring_press_forward(match, seat)
+
+
+def _set_due(match: Match, since: datetime) -> None:
     current = match.round
     current.plan_early_run(
         (current.early_at or since + match.options.delay) if _may_run_early(match) else None

@@ -8,7 +8,7 @@ from gm.judge.match import JUDGE, Match
 from gm.judge.play.endings import voted_ending
 from gm.judge.play.excuses import asked_seats, awaited_answers, held_seats, time_to_answer
 from gm.judge.play.rounds import close_round
-from gm.judge.play.schedule import choosers, grace_end, missing, reschedule
+from gm.judge.play.schedule import choosers, grace_end, missing, next_reminder, reschedule
 from gm.judge.post.outbox import Extras, notify, post, tell_masters
 from gm.judge.post.recipients import gather_audience
 from gm.reports.plain import receipt_body
@@ -95,6 +95,7 @@ def _remind(match: Match, due: datetime) -> None:
     for power, seat in choosers(match).items():
         view, filed = match.view(power), match.filed(power)
         may_write = not current.graced or power in current.graced
-        if may_write and (seat.id in held or not (seat.ready or is_complete(filed, view))):
+        is_wanted = not (seat.less_mail and next_reminder(match))
+        if may_write and (seat.id in held or (is_wanted and not (seat.ready or is_complete(filed, view)))):
             orders = receipt_body(match.office.templates, Receipt(view, filed))
             post(match, seat, "reminder.txt", orders=orders, held=seat.id in held, asked=seat.id in asked)

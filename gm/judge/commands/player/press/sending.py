@@ -5,6 +5,7 @@ from gm.judge.commands.player.press.caps import check_length
 from gm.judge.commands.player.to_gm import withhold_press
 from gm.judge.commands.request import Request
 from gm.judge.match import Match
+from gm.judge.play.less_mail import press_leaves
 from gm.judge.post.outbox import Extras, post
 from gm.judge.post.press_threads import (
     answering_as,
@@ -179,6 +180,8 @@ def _post_copies(match: Match, press: Press, readers: list[Seat], original: Pres
         }
     sender = sender_of(match, press)
     rank = Rank.NEEDED if press.author == GM else Rank.TALK
+    # Only a reply to its own mail can answer an unsigned writer, or a watcher who wrote to the GM.
+    may_wait = rank is Rank.TALK and not (first.grey or press.grey or press.to_grey or GM in press.to)
     for seat in readers:
         mail = post(
             match,
@@ -199,5 +202,7 @@ def _post_copies(match: Match, press: Press, readers: list[Seat], original: Pres
             and_unsigned=goes_to_unsigned(press, first),
             stays_unsigned=seat.id == unsigned_member(first),
         )
+        if seat.less_mail and may_wait:
+            mail.not_before = press_leaves(match, seat, mail.created)
         if rank is Rank.TALK and (per_day := match.office.config.smtp.per_day):
             charge_press(match.session, mail, per_day, None if press.grey else press.seat_id)
