@@ -56,6 +56,12 @@ def recording(used):
         yield
 
 
+def noting_letters(club, written):
+    letter = club.letter
+    club.letter = lambda who, text, **how: written.append(text) or letter(who, text, **how)
+    return club
+
+
 def side_stories():
     """The function `story(club, world)` of each story_*.py here."""
     files = sorted(Path(__file__).parent.glob("story_*.py"))
@@ -77,15 +83,14 @@ def all_wording():
 def test_every_command_and_every_template_gives_the_same_mail_in_both_worlds(clubs):
     one, other, asker, editor = (clubs(judge={"maps": True}) for _ in range(4))
     used, written = set(), [*QUESTIONS, *TABLE_TALK, *GM_TALK]
-    letter = one.letter
-    one.letter = lambda who, text, **how: written.append(text) or letter(who, text, **how)
+    noting_letters(one, written)
     with maps_only_for("France"):
         with recording(used):
             mail = story(one, 0) + afterlife(clubs(), "A Par H") + post_troubles(clubs(), 0)
             mail += own_words(asker, 0, gm_plays=False) + own_words(clubs(), 0, gm_plays=True)
             mail += short_table(clubs(), 0) + imported_game(clubs(), 0)
             mail += past_games(clubs(), 0) + corrections(editor, 0)
-            mail += [each for tell in side_stories() for each in tell(clubs(), 0)]
+            mail += [each for tell in side_stories() for each in tell(noting_letters(clubs(), written), 0)]
         there = story(other, 1) + afterlife(clubs(), "A Par - Bre") + post_troubles(clubs(), 1)
         there += own_words(clubs(judge={"maps": True}), 1, gm_plays=False) + own_words(
             clubs(), 1, gm_plays=True
