@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from gm.judge.delivery import compose
+from gm.reports.buttons import write_button
 from gm.reports.layout import as_html, as_text
 from gm.reports.map.drawing.style import PHONE_WIDTH
 from gm.reports.templating import Templates
@@ -161,3 +162,19 @@ def test_a_blind_games_observer_gets_no_map(clubs):
     club.write("fan@example.com", "OBSERVE test", to=False)
     results = club.play()
     assert "map.png" in results["France"].files and "map.png" not in results["Fan"].files
+
+
+def test_on_a_phone_each_button_suits_a_thumb_and_a_pair_shares_a_row(browse):
+    body = [
+        write_button("Write my orders", "", standing=True),
+        write_button("Suggest orders", "HINT", standing=True),
+        write_button(
+            "Ready", "READY", standing=True, note="My orders are final, so play as soon as you can."
+        ),
+        write_button("Army Paris supports the army in Marseilles to Burgundy", "A Par S A Mar - Bur"),
+        write_button("Italy", "PRESS TO Italy", numbered=False),
+    ]
+    page = browse(as_html(Templates(), "", "\n".join(body), None), browser.PHONE)
+    boxes = [each.bounding_box() for each in page.locator("a").all()]
+    assert all(box["height"] >= 44 and box["x"] + box["width"] <= browser.PHONE["width"] for box in boxes)
+    assert boxes[0]["y"] == boxes[1]["y"] < boxes[2]["y"] < boxes[3]["y"]
