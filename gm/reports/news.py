@@ -1,11 +1,11 @@
 """What one deadline brought a power, in the words that templates print. See docs/templates.md."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gm.notation.writing import write_order, write_unit
 from gm.reports.map.scene import Scene
-from gm.reports.rulings import RulingLine, describe
+from gm.reports.rulings import RulingLine, describe, is_trapped
 from gm.reports.situation import Sighting, names, sighting, sightings
 from gm.reports.templating import Templates
 from gm.rules.orders import Order, Waive, power_of
@@ -52,6 +52,12 @@ class News:
     warned: list[Warned]
     ordered: int
     """How many orders of the power's own were played."""
+    had_choice: bool
+    """Whether the power had anything to order."""
+    trapped: list[str]
+    """Its dislodged units that had nowhere to retreat."""
+    unused_builds: int
+    """How many builds it could have made, and neither made nor waived."""
 
 
 def news_of(templates: Templates, reports: Sequence[Report], void: Sequence[Order] = ()) -> News:
@@ -60,7 +66,9 @@ def news_of(templates: Templates, reports: Sequence[Report], void: Sequence[Orde
     board, power = before.board, before.power
     phases, told_elsewhere = [], sightings(before) + sightings(after)
     for report in reports:
-        others = describe(templates, report)
+        # The moves said what became of a unit that had nowhere to go.
+        rulings = tuple(each for each in report.rulings if not is_trapped(each, report))
+        others = describe(templates, replace(report, rulings=rulings))
         own = others.pop(power or "", [])
         seen = [each for each in sightings(report.after) if each not in told_elsewhere]
         if own or others or seen:
@@ -74,6 +82,13 @@ def news_of(templates: Templates, reports: Sequence[Report], void: Sequence[Orde
         for each in report.rulings
         if report.phase.stage is Stage.RETREAT and not isinstance(each.order, Waive)
         if each.order.unit.power == power and (each.failed or not each.ordered)
+    ]
+    views = (before, *(report.after for report in reports))
+    trapped = [
+        each.unit
+        for view in views
+        for each in view.dislodged
+        if each.unit.power == power and each.options == ()
     ]
     had, has = set(before.own_centers), set(after.own_centers)
     return News(
@@ -89,7 +104,17 @@ def news_of(templates: Templates, reports: Sequence[Report], void: Sequence[Orde
         sightings=sightings(after),
         warned=[each for report in reports for each in _warned(report)],
         ordered=sum(each.ordered for each in own_rulings),
+        had_choice=any(report.before.has_choice for report in reports),
+        trapped=[write_unit(unit, board) for unit in dict.fromkeys(trapped)],
+        unused_builds=sum(map(_unused_builds, reports)),
     )
+
+
+def _unused_builds(report: Report) -> int:
+    if report.phase.stage is not Stage.ADJUSTMENT:
+        return 0
+    own = (each for each in report.rulings if power_of(each.order) == report.before.power)
+    return max(report.before.adjustments - sum(not each.failed for each in own), 0)
 
 
 def _warned(report: Report) -> list[Warned]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from gm.notation.writing import write_order
 from gm.reports.templating import Templates
 from gm.rules.orders import Waive, power_of
+from gm.rules.rulings import Ruling
 from gm.rules.units import Power
 from gm.views.view import Report
 
@@ -22,6 +23,12 @@ class RulingLine:
         return (f"_{self.text}_" if self.failed else self.text) + (f"  ({self.note})" if self.note else "")
 
 
+def is_trapped(ruling: Ruling, report: Report) -> bool:
+    """Whether a ruling only takes off the board a unit that was known to have nowhere to retreat."""
+    trapped = [each.unit for each in report.before.dislodged if each.options == ()]
+    return not ruling.ordered and not isinstance(ruling.order, Waive) and ruling.order.unit in trapped
+
+
 def describe(templates: Templates, report: Report) -> dict[Power, list[RulingLine]]:
     """Returns each power's orders, with the powers in the board's order."""
     board = report.before.board
@@ -34,7 +41,12 @@ def describe(templates: Templates, report: Report) -> dict[Power, list[RulingLin
         if ruling.failed or fate or not ruling.ordered:
             stage = report.phase.stage
             words = templates.say(
-                "parts/rulings.note", ruling=ruling, dislodged=fate, stage=stage, board=board
+                "parts/rulings.note",
+                ruling=ruling,
+                dislodged=fate,
+                stage=stage,
+                board=board,
+                trapped=is_trapped(ruling, report),
             )
             note = "; ".join(filter(None, map(str.strip, words.splitlines())))
         lines[power_of(order)].append(RulingLine(write_order(order, board), ruling.failed, note))

@@ -2,16 +2,17 @@
 
 from datetime import datetime
 
-from gm.game.filing import is_complete
+from gm.game.filing import is_asked_for_orders, is_complete
 from gm.game.receipt import Receipt
 from gm.judge.match import JUDGE, Match
 from gm.judge.play.endings import voted_ending
 from gm.judge.play.excuses import asked_seats, awaited_answers, held_seats, time_to_answer
 from gm.judge.play.rounds import close_round
-from gm.judge.play.schedule import choosers, grace_end, missing, next_reminder, reschedule
+from gm.judge.play.schedule import active_players, grace_end, missing, next_reminder, reschedule
 from gm.judge.post.outbox import Extras, notify, post, tell_masters
 from gm.judge.post.recipients import gather_audience
 from gm.reports.plain import receipt_body
+from gm.reports.situation import Situation
 from gm.rules.phase import Stage
 from gm.rules.units import Power
 from gm.store.seats import Seat
@@ -92,10 +93,18 @@ def _remind(match: Match, due: datetime) -> None:
     if current.deadline is None or current.deadline <= match.now:
         return
     held, asked = held_seats(match), asked_seats(match)
-    for power, seat in choosers(match).items():
+    for power, seat in active_players(match).items():
         view, filed = match.view(power), match.filed(power)
-        may_write = not current.graced or power in current.graced
+        may_write = is_asked_for_orders(view) and (not current.graced or power in current.graced)
         is_wanted = not (seat.less_mail and next_reminder(match))
         if may_write and (seat.id in held or (is_wanted and not (seat.ready or is_complete(filed, view)))):
             orders = receipt_body(match.office.templates, Receipt(view, filed))
-            post(match, seat, "reminder.txt", orders=orders, held=seat.id in held, asked=seat.id in asked)
+            post(
+                match,
+                seat,
+                "reminder.txt",
+                me=Situation(view, filed),
+                orders=orders,
+                held=seat.id in held,
+                asked=seat.id in asked,
+            )
