@@ -36,7 +36,9 @@ def test_a_game_goes_on_from_its_history_with_retreats_open(clubs):
     mails = club.run()
     assert recipients(mails) == ["france", "germany", "gm"]
     welcome = to(mails, "Germany")
-    assert "A Mun must retreat" in welcome and "begun elsewhere" in welcome and "Reply HISTORY" in welcome
+    assert (
+        "a retreat for A Mun (to" in welcome and "begun elsewhere" in welcome and "Reply HISTORY" in welcome
+    )
     assert "PRESS TO France" in welcome
     with club.match() as match:
         assert (match.game.settings["movement"], match.options.press) == ("5d", "grey")

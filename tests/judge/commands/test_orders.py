@@ -66,7 +66,7 @@ def test_results_give_the_readers_own_outcome_first(game):
 def test_a_retreat_and_a_winter_are_played_by_mail(club):
     club.start(at=position({"France": "A bur", "Germany": "A mun, A ruh"}, "F1901M"))
     results = club.play(Germany="A Mun - Bur\nA Ruh S A Mun - Bur")
-    assert "A Bur must retreat to Belgium, Gascony, Marseilles, Paris or Picardy" in results["France"]
+    assert "a retreat for A Bur (to Belgium, Gascony, Marseilles, Paris or Picardy)" in results["France"]
     assert "nothing to send" in results["Germany"]
     assert "You gained Belgium" in club.play(France="A Bur - Bel")["France"]
     club.play(France="Build F Bre")

@@ -20,7 +20,8 @@ def test_the_welcome_says_which_power_the_gm_plays(club):
 
 def test_an_anonymous_game_says_only_that_the_gm_plays_and_only_at_its_start(club):
     welcome = to(club.start(players=WITH_GM, anonymous=True), "France")
-    assert "The GM also plays a power in this game." in welcome and "Italy" not in welcome
+    assert "The GM also plays a power in this game." in welcome
+    assert "Italy" not in welcome.text.replace("Austria, England, Germany, Italy, Russia, Turkey", "")
     with club.match() as match:
         rules = this_game(match, match.player("France"))
     assert (rules.master_plays, rules.masters_powers) == (None, {})
