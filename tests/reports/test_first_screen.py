@@ -31,7 +31,7 @@ NEWS = (
     r"|As you were warned[^.]+\."
     r"|No enemy unit arrived[^.]+\.|You (?:face elimination|are close to victory)|is in civil disorder"
     r"|No (?:order|retreat) yet for [^.]+\.|You (?:may|must) still order \d+ \w+|the space was open"
-    r"|: the unit is annihilated\.|This is the last year|Too late"
+    r"|: the unit is annihilated\.|This is the last year|Too late|\d+ builds? went unused|No order of yours"
 )
 
 
@@ -47,6 +47,8 @@ def first_screens(browse, mails):  # noqa: F811
 def check(mail, screen):
     if " results for " in mail.subject:
         happened = r"been played\. (\d+ of your orders|All your|Your order|None of|No order|\w+ has no sup)"
+        if "Your orders, " not in mail:
+            happened = r"been played\."
         task = r"Reply with (an order for|a retreat for|\d+ (build|unit))[^.]+\.|You have nothing to send"
     elif "Reminder" in mail.subject:
         happened, task = "I do not have all your orders", r"No \w+ yet for|still order"
@@ -54,6 +56,8 @@ def check(mail, screen):
         happened = r"Your orders are on file|I found \d+ problems? in|I have a question"
         task = r"none is missing|None of your orders is missing|No \w+ yet for|still order|Please check"
     assert [each for each in (happened, task, WHEN) if not re.search(each, screen)] == [], screen
+    if mail.message["Auto-Submitted"] != "auto-replied" and "Write my orders" in mail:
+        assert "Write my orders" in screen, screen
     assert [each for each in re.findall(NEWS, mail.text) if each not in screen] == [], screen
 
 

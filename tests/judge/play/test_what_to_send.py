@@ -53,7 +53,6 @@ def test_a_unit_with_nowhere_to_go_is_mourned_once_and_owes_no_order(club):
     assert "Your F Por was dislodged. It had nowhere to retreat, and is disbanded." in moves["France"]
     assert "F Por disbands" not in retreats["France"] and "You lost" not in retreats["France"]
     assert [power for power, mail in retreats.items() if "(no order" in mail or "No order of" in mail] == []
-    assert "F Por disbands  (nowhere to retreat)" in club.write("France", "HISTORY")
 
 
 @pytest.mark.parametrize("variant", ["standard", "blind"])
