@@ -1,23 +1,25 @@
-"""Says what each sentence asks for, by the wordings in wordings.toml. Nothing here changes a game."""
+"""Says what each sentence asks for, by the examples that are most like it. Nothing here changes a game."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from functools import cache
-from pathlib import Path
 
 from gm.letters.everyday.plain_words import PlainWords, plain_words
 from gm.letters.everyday.sentences import Clause
+from gm.letters.everyday.wordings import examples, mended, patterns
 from gm.letters.lines import Line
-from gm.letters.patterns import PatternFile
 from gm.rules.board import Board
-from gm.spelling import nearest_word
 
 # One or two words that we do not know are a name, or a slip of the thumb.
-_FEW_WORDS, _PLEASANTRY = 2, 8
+_FEW_WORDS = 2
 _PRONOUN = re.compile(r"\b(?:it|that|there)\b")
-_NEAR, _VAGUE = 0.8, "vague"
+_VAGUE, _ORDER = "vague", "unknown/order"
+# How like its examples a sentence must be: to be offered a meaning, to be given it, and to be given it where
+# it may be mere talk or would trouble the GM.
+_NEAR, _SURE, _VERY_SURE = 0.2, 0.42, 0.55
+# Thanks with a word of trouble in it must be all but one of the examples.
+_CERTAIN, _MOST_NEAR = 0.7, 6
 
 
 class Want(StrEnum):
@@ -25,6 +27,8 @@ class Want(StrEnum):
 
     # Questions that the judge answers.
     DEADLINE = auto()
+    WAITING = auto()
+    """Who has sent orders, or why the phase has not run."""
     ORDERS = auto()
     POSITION = auto()
     MOVES = auto()
@@ -33,6 +37,10 @@ class Want(StrEnum):
     NAME = auto()
     WHY = auto()
     PLAYERS = auto()
+    LAST_PRESS = auto()
+    PROPOSER = auto()
+    EASIEST = auto()
+    """Which power to choose."""
     MAP = auto()
     RESULTS = auto()
     HELP = auto()
@@ -48,7 +56,7 @@ class Want(StrEnum):
     PERSON = auto()
     """It is plainly for the GM."""
     UNKNOWN = auto()
-    """It may be for the GM."""
+    """We are unsure. With the topic "order", it is most like an attempt at one."""
     FOLLOW_UP = auto()
     """It leans on another sentence: "Any ideas?"."""
     THANKS = auto()
@@ -58,6 +66,8 @@ class Want(StrEnum):
 
 FOR_GM = (Want.PERSON, Want.UNKNOWN)
 FOR_RIVAL = (Want.PRESS, Want.BROADCAST)
+MESSAGE = "message"
+"""The topic of a sentence that goes on with a message for a rival."""
 _UNCLEAR = (Want.UNKNOWN, Want.FOLLOW_UP, Want.THANKS, Want.CHATTER)
 
 
@@ -73,6 +83,20 @@ class Sentence:
     """It has the form of a question or a request."""
     only_if_alone: bool = False
     """Its want counts only if the letter turns out to bring about nothing else."""
+    nearest: tuple[str, ...] = ()
+    """Of one that we are unsure of: what it may mean, likest first, as examples.toml names the meanings."""
+    runs_on: str = ""
+    """Of words for a rival: the rest of the message."""
+
+    @property
+    def meaning(self) -> str:
+        return f"{self.want}/{self.topic}" if self.topic else str(self.want)
+
+    @property
+    def is_like_order(self) -> bool:
+        """Whether we are unsure of it, and it may be an attempt at an order."""
+        is_stated = self.want is Want.UNKNOWN and not self.is_asking and self.clause.glance.is_like_order
+        return is_stated or self.meaning == _ORDER
 
     @property
     def text(self) -> str:
@@ -83,23 +107,6 @@ class Sentence:
         return self.clause.lines
 
 
-@dataclass(frozen=True, slots=True)
-class _Rule:
-    want: Want
-    topic: str
-    pattern: re.Pattern[str]
-    when: str
-
-
-@dataclass(frozen=True, slots=True)
-class _Wordings:
-    rules: list[_Rule]
-    spelling: frozenset[str]
-    opening: re.Pattern[str]
-    asking: re.Pattern[str]
-    trouble: re.Pattern[str]
-
-
 def read_meanings(clauses: Sequence[Clause], board: Board, *, alone: bool) -> list[Sentence]:
     """Says what each clause asks for. `alone` says that the letter has no order or command.
 
@@ -107,7 +114,7 @@ def read_meanings(clauses: Sequence[Clause], board: Board, *, alone: bool) -> li
     with nothing else, any statement that we do not know may matter, so it stays UNKNOWN.
     """
     found = _up_to_a_message(clauses, board, alone)
-    if alone and any(map(_is_news, found)):
+    if alone and any(each.want is Want.PERSON or _tells_of_trouble(each) for each in found):
         # "My account was broken into. What should I do?"
         found = [replace(each, want=Want.FOLLOW_UP) if each.topic == _VAGUE else each for each in found]
     plain = _plain_wants(found)
@@ -150,13 +157,17 @@ def _what_is_left(found: list[Sentence]) -> list[Sentence]:
 def _up_to_a_message(clauses: Sequence[Clause], board: Board, alone: bool) -> list[Sentence]:
     """Reads each clause, but not the rest of a message for a rival: its paragraph, or a letter alone."""
     found: list[Sentence] = []
-    last: Sentence | None = None
-    for clause in clauses:
-        if last and last.want in FOR_RIVAL and (alone or clause.paragraph == last.clause.paragraph):
-            found.append(Sentence(Want.CHATTER, "", clause, PlainWords("", (), ())))
+    last = 0
+    for at, clause in enumerate(clauses):
+        is_new_line = at > 0 and clause.paragraph != clauses[at - 1].paragraph
+        goes_on = alone or not is_new_line or clauses[at - 1].text.endswith(":")
+        if found and found[last].want in FOR_RIVAL and goes_on:
+            rest = found[last].runs_on + ("\n" if is_new_line else " ") + clause.typed.strip()
+            found[last] = replace(found[last], runs_on=rest)
+            found.append(Sentence(Want.CHATTER, MESSAGE, clause, PlainWords("", (), ())))
         else:
-            last = meaning_of(clause, board, alone=alone, after=last.words if last else None)
-            found.append(last)
+            found.append(meaning_of(clause, board, alone=alone, after=found[last].words if found else None))
+            last = at
     return found
 
 
@@ -169,74 +180,80 @@ def _is_news(sentence: Sentence) -> bool:
 
 
 def _tells_of_trouble(sentence: Sentence) -> bool:
-    return sentence.want is Want.UNKNOWN and _wordings().trouble.search(sentence.words.text) is not None
+    return sentence.want is Want.UNKNOWN and patterns().trouble.search(sentence.words.text) is not None
 
 
 def meaning_of(
     clause: Clause, board: Board | None, *, alone: bool = True, after: PlainWords | None = None
 ) -> Sentence:
-    """Finds the first rule that fits a clause. `after` is the one before, which "it" may lean on."""
-    wordings, text = _wordings(), clause.text
-    typed = _without_opening(plain_words(text, board))
+    """Finds what a clause asks for. `after` is the one before, which "it" may lean on."""
+    text = clause.text
+    whole = plain_words(text, board)
+    typed = _without_opening(whole)
     if not any(map(str.isalnum, text)):
         is_smile = text.strip("-_*=~.") != "" and "?" not in text
         return Sentence(Want.THANKS if is_smile else Want.CHATTER, "", clause, typed)
-
-    def is_asking(words: PlainWords) -> bool:
-        return "?" in text or wordings.asking.search(words.text) is not None
-
+    asking = "?" in text or patterns().asking.search(typed.text) is not None
+    unsure = Sentence(Want.UNKNOWN, "", clause, typed, asking)
+    if meaning := patterns().meaning(typed.text, whole.text) or ("" if typed.text else Want.CHATTER):
+        return _with_meaning(unsure, meaning)
     for words in _readings(text, typed, board, after):
-        asking = is_asking(words)
-        for rule in wordings.rules:
-            beside_orders = rule.when == "always" or (asking and "asking" in rule.when)
-            holds = beside_orders or (alone and "alone" in rule.when)
-            if holds and rule.pattern.search(words.text) and not _is_mixed(rule, words, alone):
-                return Sentence(rule.want, rule.topic, clause, words, asking, only_if_alone=not beside_orders)
-    return Sentence(Want.UNKNOWN, "", clause, typed, is_asking(typed))
+        ranked = examples().rank(words.text)
+        read = replace(unsure, words=words, is_asking=asking or bool(patterns().asking.search(words.text)))
+        if ranked and (sure := _if_sure(read, *ranked[0], alone=alone)):
+            return sure
+        near = tuple(each for each, likeness in ranked[:_MOST_NEAR] if likeness >= _NEAR)
+        unsure = replace(unsure, nearest=unsure.nearest or near)
+    return unsure
 
 
-def _is_mixed(rule: _Rule, words: PlainWords, alone: bool) -> bool:
-    """Whether a long sentence has trouble in it as well as thanks."""
-    is_long = len(words.text.split()) > _PLEASANTRY
-    return alone and rule.want is Want.THANKS and is_long and bool(_wordings().trouble.search(words.text))
+def _if_sure(sentence: Sentence, meaning: str, likeness: float, alone: bool) -> Sentence | None:
+    """Gives a sentence its likest meaning, if that is like enough and fits where the sentence stands."""
+    found = _with_meaning(sentence, meaning)
+    if found.want is Want.THANKS and (sentence.is_asking or (_tells_of_trouble(sentence) and likeness < _CERTAIN)):
+        return None
+    if meaning == _ORDER and "?" in sentence.text:
+        return None
+    may_be_talk = not (sentence.is_asking or alone)
+    is_costly = found.want is Want.PERSON or (found.want is Want.CHATTER and sentence.is_asking)
+    if likeness < (_VERY_SURE if may_be_talk or is_costly else _SURE):
+        return None
+    if meaning in examples().questions and not sentence.is_asking:
+        return replace(found, only_if_alone=True) if alone else None
+    return found
+
+
+def _with_meaning(sentence: Sentence, meaning: str) -> Sentence:
+    want, _, topic = meaning.partition("/")
+    return replace(sentence, want=Want(want), topic=topic)
 
 
 def _readings(
     text: str, typed: PlainWords, board: Board | None, after: PlainWords | None
 ) -> Iterator[PlainWords]:
-    """Yields a sentence as typed, then with its spelling mended, then with a place in place of "it"."""
-    yield typed
-    loose = _without_opening(plain_words(text, board, loosely=True))
-    mended = replace(loose, text=" ".join(map(_mend, loose.text.split())))
-    if mended != typed:
-        yield mended
+    """Yields a sentence with a place in place of "it", then as typed, then with its spelling mended."""
     if after and len(after.places) == 1 and not typed.places and _PRONOUN.search(typed.text):
-        yield PlainWords(_PRONOUN.sub("PLACE", typed.text, 1), after.places, typed.powers)
+        named = PlainWords(_PRONOUN.sub("PLACE", typed.text, 1), after.places, typed.powers)
+        if _likest(named) > _likest(typed):
+            yield named
+    loose = _without_opening(plain_words(text, board, loosely=True))
+    loose = replace(loose, text=" ".join(map(mended, loose.text.split())))
+    yield typed
+    if loose != typed:
+        yield loose
 
 
-def _mend(word: str) -> str:
-    found = nearest_word(word, _wordings().spelling, _NEAR) if len(word) > 3 else None
-    return found[0] if found and found[0][0] == word[0] else word
+def _likest(words: PlainWords) -> float:
+    return max((likeness for _, likeness in examples().rank(words.text)), default=0)
 
 
 def _without_opening(words: PlainWords) -> PlainWords:
-    return replace(words, text=_wordings().opening.sub("", f"{words.text} ").strip())
+    return replace(words, text=patterns().opening.sub("", f"{words.text} ").strip())
 
 
 def topic_named(text: str) -> str | None:
     """Returns the topic of the rules that some words are about."""
     words = plain_words(text, None).text
-    topics = [rule for rule in _wordings().rules if rule.want is Want.RULES]
-    named = (rule.topic for rule in topics if words and rule.topic.startswith(words))
-    return next(named, None) or next((rule.topic for rule in topics if rule.pattern.search(words)), None)
-
-
-@cache
-def _wordings() -> _Wordings:
-    file = PatternFile(Path(__file__).with_name("wordings.toml"))
-    rules = [
-        _Rule(Want(each["want"]), each.get("topic", ""), file.any_of(each["any"]), each.get("when", "always"))
-        for each in file.data["rule"]
-    ]
-    signs = {name: re.compile(file.expand(text)) for name, text in file.data["signs"].items()}
-    return _Wordings(rules, frozenset(file.data["spelling"]["words"].split()), **signs)
+    named = [each for each in sorted(examples().questions) if words and each.startswith(f"rules/{words}")]
+    like = [each for each, likeness in examples().rank(words) if likeness >= _NEAR]
+    return next((each.removeprefix("rules/") for each in named + like if each.startswith("rules/")), None)
