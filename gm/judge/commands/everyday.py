@@ -1,18 +1,24 @@
-"""Answers what a letter says in its writer's own words, and passes the rest on to the GM."""
+"""Answers what a letter says in its writer's own words, and offers what else they may mean."""
 
 from collections.abc import Sequence
+from itertools import chain, zip_longest
 
 from gm.judge.commands.player import board, questions
+from gm.judge.commands.player.press import history
 from gm.judge.commands.player.to_gm import pass_on
-from gm.judge.commands.player.wishes import answer_wish
+from gm.judge.commands.player.wishes import LONGEST_IN_A_BUTTON, answer_wish, offer_to_send
 from gm.judge.commands.request import Refused, Request
-from gm.letters.everyday.details import about_places
+from gm.letters.everyday.details import about_places, powers_in
 from gm.letters.everyday.meanings import FOR_GM, FOR_RIVAL, Sentence, Want
 from gm.letters.letter import Answering, Letter
+from gm.letters.readers import Names
 from gm.letters.verbs import Command, Verb
+from gm.reports.situation import Situation
 from gm.rules.phase import Stage
 
 _MOST_ANSWERS, _LONGEST_QUESTION = 6, 20_000
+_LEAVING = "person/leaving"
+_ABOUT_PLACES = (Want.MOVES, Want.BORDERS, Want.REACH, Want.NAME)
 _WISHES = (*FOR_RIVAL, Want.ABSENCE, Want.COMMAND, Want.JOIN)
 _UNANSWERED = (*FOR_GM, Want.THANKS, Want.ROBOT, Want.CHATTER)
 
@@ -25,26 +31,86 @@ def words_are_alone(request: Request, letter: Letter) -> bool:
 
 def answer_everyday(request: Request, letter: Letter, sentences: Sequence[Sentence], alone: bool) -> None:
     """Deals with the sentences that are neither orders nor commands, once the orders are taken."""
-    wants = {each.want for each in sentences} - {Want.CHATTER}
-    wanted = [each for each in sentences if each.want not in _UNANSWERED]
-    wanted += [each for each in sentences if each.want is Want.PERSON and each.topic]
-    wanted = [each for each in wanted if not _is_done(each, letter)]
+    wanted = [each for each in sentences if each.want not in _UNANSWERED or each.meaning == _LEAVING]
+    wanted = [each for each in wanted if not (_is_done(each, letter) or _gives_way(request, each))]
     for sentence in list({_same_question(each): each for each in wanted}.values())[:_MOST_ANSWERS]:
         try:
-            _answer(request, sentence)
+            _answer(request, sentence, letter.setting.names)
         except Refused as refusal:
             request.answers.append(str(refusal))
-    kind = "" if not wanted else "wish" if wanted[0].want in _WISHES else "answered"
-    lists_orders = any(each.want is Want.ORDERS and not each.topic for each in wanted)
-    if passed := pass_on_requests(request, letter, alone, players_extend(request, letter)):
-        kind = passed
-    elif wanted and not (request.is_master or request.bears_on_orders or lists_orders):
-        request.say("answers/everyday.ask_again")
-    elif wants and not wanted and alone and wants.isdisjoint(FOR_GM):
-        request.say("answers/everyday.thanks")
-        kind = "thanks"
+    for aside in letter.withheld[:_MOST_ANSWERS]:
+        offer_to_send(request, aside)
+    passed = pass_on_requests(request, letter, alone, players_extend(request, letter))
+    kind = passed or _offer_the_rest(request, letter, wanted, alone)
     if kind:
         request.topic = request.words("answers/everyday.topic", kind=kind)
+
+
+def _offer_the_rest(request: Request, letter: Letter, wanted: list[Sentence], alone: bool) -> str:
+    """Ends the answer to words that did not go to the GM, and returns its kind."""
+    sentences = letter.sentences(alone)
+    kind = "" if not wanted else "wish" if wanted[0].want in _WISHES else "answered"
+    if unsure := _unsure(request, letter, alone):
+        _offer_nearest(request, letter, unsure, alone)
+        return kind or "unsure"
+    if wanted:
+        if not (request.is_master or request.bears_on_orders):
+            _offer_nearest(request, letter, wanted, alone)
+        return kind
+    if not alone or request.bears_on_orders:
+        return ""
+    if any(each.is_like_order for each in sentences):
+        request.list_orders()
+        request.say("answers/everyday.unread_order", me=Situation(request.view))
+        return "unread_order"
+    wants = {each.want for each in sentences} - {Want.CHATTER}
+    if wants and wants <= {Want.THANKS, Want.ROBOT}:
+        request.say("answers/everyday.thanks")
+        return "thanks"
+    return ""
+
+
+def _offer_nearest(request: Request, letter: Letter, sentences: list[Sentence], alone: bool) -> None:
+    """Offers the other things that some sentences may mean, and to put the writer's words to the GM."""
+    given = {each.meaning for each in sentences}
+    by_rank = chain.from_iterable(zip_longest(*(each.nearest for each in sentences)))
+    named = powers_in(" ".join(each.text for each in sentences), request.match.board, letter.setting.names)
+    words = "\n".join(filter(None, letter.words_for_gm(alone, _orders_among(request, letter))))
+    request.say(
+        "answers/everyday.nearest",
+        answered=sentences[0].want not in FOR_GM,
+        meanings=[each for each in dict.fromkeys(by_rank) if each and each not in given],
+        places=[request.match.board.names[at[0]] for each in sentences for at in each.words.places],
+        powers=[each for each in named if each != request.power],
+        words=words if len(words) <= LONGEST_IN_A_BUTTON else "",
+        has_gm=not request.disclosure.everything,
+    )
+
+
+def _unsure(request: Request, letter: Letter, alone: bool) -> list[Sentence]:
+    """Lists the sentences that may matter, and that neither we nor the receipt can make anything of."""
+    if letter.setting.answering is Answering.WHOSE_WORDS and request.questions:
+        return []
+    unknown = (each for each in letter.sentences(alone) if each.want is Want.UNKNOWN)
+    return [each for each in unknown if not (each.is_like_order or _is_offered(request, each))]
+
+
+def _is_offered(request: Request, sentence: Sentence) -> bool:
+    """Whether the receipt offers orders for a sentence."""
+    offered = request.receipt.offered if request.receipt else ()
+    return any(sentence.text in each or each in sentence.text for each in offered)
+
+
+def _gives_way(request: Request, sentence: Sentence) -> bool:
+    """Whether a statement is more likely the order that is offered for it than what it is a little like."""
+    return bool(sentence.nearest) and not sentence.is_asking and _is_offered(request, sentence)
+
+
+def _orders_among(request: Request, letter: Letter) -> list[str]:
+    """Lists the writer's own words that may be orders."""
+    offered = request.receipt.offered if request.receipt else ()
+    unsure = (each for each in letter.sentences() if each.want is Want.UNKNOWN)
+    return [*offered, *(each.text for each in unsure if each.is_like_order or _is_offered(request, each))]
 
 
 def players_extend(request: Request, letter: Letter) -> Command | None:
@@ -53,22 +119,22 @@ def players_extend(request: Request, letter: Letter) -> Command | None:
 
 
 def pass_on_requests(request: Request, letter: Letter, alone: bool, extend: Command | None = None) -> str:
-    """Passes a letter's words on if any is for the GM, and returns the kind of answer that their writer got.
+    """Passes a letter's words on if any is plainly for the GM, and returns the kind of answer.
 
+    So it does with what we are unsure of, if no button can: it is too long, or its writer has no seat.
     Only its orders for an open phase are kept back, and the cut is shown.
     """
-    offered = [each.line for each in request.receipt.doubts] if request.receipt else []
-    is_asked_again = letter.setting.answering is Answering.WHOSE_WORDS and bool(request.questions)
-    is_asked = any(
-        each.want is Want.PERSON
-        or (each.want is Want.UNKNOWN and each.text not in offered and not is_asked_again)
-        for each in letter.sentences(alone)
-    )
+    sentences = letter.sentences(alone)
+    if not (extend or any(each.want in FOR_GM for each in sentences)):
+        return ""
+    is_plain = any(each.want is Want.PERSON and not _gives_way(request, each) for each in sentences)
+    pieces = letter.words_for_gm(alone, _orders_among(request, letter))
+    is_long = len("\n".join(filter(None, pieces))) > LONGEST_IN_A_BUTTON
+    has_no_button = is_long or (request.seat is not None and not request.seat.takes_part)
+    is_asked = is_plain or (has_no_button and _unsure(request, letter, alone))
     if request.disclosure.everything or not (extend or is_asked):
         return ""
-    runs = [
-        each or request.words("answers/everyday.orders_cut") for each in letter.words_for_gm(alone, offered)
-    ]
+    runs = [each or request.words("answers/everyday.orders_cut") for each in pieces]
     text = "\n".join([extend.line, *runs] if extend else runs)
     if len(text) > _LONGEST_QUESTION:
         text = f"{text[:_LONGEST_QUESTION]}\n{request.words('answers/everyday.too_long')}"
@@ -78,16 +144,28 @@ def pass_on_requests(request: Request, letter: Letter, alone: bool, extend: Comm
 def _is_done(sentence: Sentence, letter: Letter) -> bool:
     """Whether the letter also has the command that a sentence speaks of."""
     done = {each.verb.value for each in letter.commands}
-    topic = "resign" if sentence.topic == "leaving" else sentence.topic
+    topic = "resign" if sentence.meaning == _LEAVING else sentence.topic
     return (topic if sentence.want in (Want.COMMAND, Want.PERSON) else sentence.want.value) in done
 
 
 def _same_question(sentence: Sentence) -> tuple[object, ...]:
-    return sentence.want, sentence.topic, sentence.words.places, sentence.words.powers
+    places = sentence.words.places if sentence.want in (*_ABOUT_PLACES, Want.WHY) else ()
+    return sentence.meaning, places, sentence.words.powers
 
 
-def _answer(request: Request, sentence: Sentence) -> None:
+def _answer(request: Request, sentence: Sentence, names: Names) -> None:
+    powers = powers_in(sentence.text, request.match.board, names)
     match sentence.want:
+        case Want.WAITING:
+            questions.say_who_is_awaited(request, powers)
+        case Want.LAST_PRESS:
+            history.show_latest(request, powers)
+        case Want.PROPOSER:
+            request.say("answers/everyday.proposer")
+        case Want.EASIEST:
+            request.say("answers/everyday.easiest", powers=request.match.board.powers)
+        case Want.POSITION if sentence.topic:
+            questions.show_own_units(request)
         case Want.DEADLINE:
             questions.say_time_left(request)
         case Want.ORDERS if request.power and request.match.under_way and sentence.topic:
@@ -95,10 +173,12 @@ def _answer(request: Request, sentence: Sentence) -> None:
         case Want.ORDERS if request.power and request.match.under_way:
             request.list_orders()
         case Want.ORDERS | Want.POSITION:
-            questions.answer_position(request)
+            questions.answer_position(request, powers)
         case Want.PLAYERS:
-            questions.name_players(request, sentence.words.powers)
+            questions.name_players(request, powers)
         case Want.MAP:
+            if sentence.topic:
+                request.say("answers/everyday.bigger_map")
             questions.show_map(request, Command(Verb.MAP))
         case Want.RESULTS:
             questions.show_last_results(request)
@@ -108,10 +188,10 @@ def _answer(request: Request, sentence: Sentence) -> None:
             questions.show_rules(request, Command(Verb.RULES, sentence.topic))
         case Want.WHY:
             board.explain_orders(request, [at for each in sentence.words.places for at in each])
-        case Want.MOVES | Want.BORDERS | Want.REACH | Want.NAME:
+        case want if want in _ABOUT_PLACES:
             _answer_about_places(request, sentence)
         case _:
-            answer_wish(request, sentence)
+            answer_wish(request, sentence, names)
 
 
 def _answer_about_places(request: Request, sentence: Sentence) -> None:

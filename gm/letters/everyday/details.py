@@ -8,14 +8,21 @@ from datetime import date, datetime, timedelta
 from gm.letters.dates import UnclearDate, read_days
 from gm.letters.everyday.meanings import Sentence
 from gm.letters.everyday.plain_words import plain_words
+from gm.letters.readers import Names
+from gm.rules.board import Board
 from gm.rules.units import Kind, Power
 
 _TARGET = re.compile(r"\b(?:to|into|reach|take|enter|attack|invade) (?:the )?(?:PLACE|BOTH)")
 _KIND = re.compile(r"\b(?:fleet|ship|boat|navy|army|armies)")
 _WHERE_TO_BUILD = re.compile(r"\bwhere .*\bbuild")
 _RETREAT = re.compile(r"\b(?:retreat|run|back|flee|escape|withdraw)")
-_BEFORE_MESSAGE = re.compile(
-    r".{0,80}?(?:\b(?:tell|inform|warn|know)\b[^:]{0,40}? that |: ?)(.{3,500})", re.IGNORECASE
+_GREETING = re.compile(r"\W*(?:(?:hi|hey|hello|dear)\b|(?!(?:please|tell|ask|warn)\b)\w+,)", re.IGNORECASE)
+_TELL = re.compile(r"\b(?:tell|inform|ask|warn|remind|message|msg|text|notify|let)\s+", re.IGNORECASE)
+_READER = r"(?:all )?(?:the )?(?:other |whole )?[\w-]+(?: else)?"
+_READERS = re.compile(
+    rf"(?P<readers>{_READER}(?:(?:, {_READER})*,? and {_READER})?)"
+    r"(?: know)?(?: that\b(?!['’])| to\b)?[\s,:]*",
+    re.IGNORECASE,
 )
 _ABOUT_TIME = re.compile(r"exten[ds]|deadline|more (?:time|days?)|postpone|pause", re.IGNORECASE)
 _NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10, "few": 3}
@@ -47,13 +54,28 @@ def about_places(sentence: Sentence) -> AboutPlaces:
     )
 
 
-def message_wished(sentence: Sentence) -> tuple[tuple[Power, ...], str]:
-    """Returns whom a wish to send press names, and the message if the sentence plainly holds one."""
-    found = _BEFORE_MESSAGE.fullmatch(sentence.clause.onward)
-    if found is None:
-        return sentence.words.powers[:1], ""
-    readers = plain_words(found[0][: found.start(1)], sentence.clause.board).powers
-    return readers or sentence.words.powers[:1], " ".join("".join(filter(str.isprintable, found[1])).split())
+def message_wished(sentence: Sentence, names: Names) -> tuple[tuple[Power, ...], str]:
+    """Returns whom a wish to send press names, and the message if it holds one."""
+    text, board = sentence.clause.typed.strip(), sentence.clause.board
+    head, colon, rest = text.partition(":")
+    told = _TELL.search(head)
+    if told and (readers := _READERS.match(text, told.end())):
+        head, rest = readers["readers"], text[readers.end() :]
+    elif not colon and _GREETING.match(text) and sentence.words.text.startswith(("POWER", "BOTH")):
+        return sentence.words.powers[:1], f"{text}{sentence.runs_on}"
+    named = powers_in(head, board, names)
+    if not any(map(str.isalnum, rest)):
+        # What follows a question about writing is no message.
+        rest = "" if "?" in text else sentence.runs_on
+        return named, rest.strip()
+    return named, f"{rest}{sentence.runs_on}".strip()
+
+
+def powers_in(text: str, board: Board, names: Names) -> tuple[Power, ...]:
+    """Lists the powers that some words name, or whose player's public name or first name they have."""
+    words = set(re.findall(r"\w+", text.lower()))
+    by_name = [power for name, power in names if words.intersection(name.lower().split()[:1])]
+    return tuple(dict.fromkeys((*plain_words(text, board).powers, *by_name)))
 
 
 def is_about_time(*texts: str) -> bool:

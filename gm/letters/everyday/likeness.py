@@ -9,11 +9,10 @@ from math import hypot, log
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|(?<![su])s)$")
 _TAIL = re.compile(r"(?<=\w{3})e$|(?<=\w{2}(\w))\1$")
 _START = "^"
-# The weight of a pair beside that of a word, and of a word that no example has beside that of the rarest.
-_PAIR, _STRANGE = 0.5, 0.6
-_LIGHT = 0.5
-# The share of a likeness that comes from the one nearest example. The rest is from all the meaning's examples.
-_NEAREST = 0.6
+# Weights beside that of an ordinary word: of a pair, of a light word, and of a word that no example has.
+_PAIR, _LIGHT, _STRANGE = 0.6, 0.5, 0.8
+# The share of a likeness that comes from the nearest example. The rest is from all the meaning's examples.
+_NEAREST = 0.35
 
 
 class Stemmer:
@@ -45,10 +44,7 @@ class Likeness:
         spread = Counter(term for own in used.values() for term in own)
         self._strange = _STRANGE * log(1 + len(used))
         self._weights = {
-            term: log(1 + len(used) / count)
-            * (_PAIR if " " in term else 1)
-            * (_LIGHT if all(each in light or each == _START for each in term.split()) else 1)
-            for term, count in spread.items()
+            term: log(1 + len(used) / count) * _importance(term, light) for term, count in spread.items()
         }
         self._in_examples: defaultdict[str, list[tuple[int, float]]] = defaultdict(list)
         for number, own in enumerate(terms):
@@ -65,7 +61,9 @@ class Likeness:
 
     def rank(self, stems: Sequence[str]) -> list[tuple[str, float]]:
         """Returns the meanings that share a term with a sentence, likest first, each with 0 to 1."""
-        weights = {term: self._weights.get(term, 0 if " " in term else self._strange) for term in _terms(stems)}
+        weights = {
+            term: self._weights.get(term, 0 if " " in term else self._strange) for term in _terms(stems)
+        }
         length = hypot(*weights.values())
         cosines: defaultdict[int, float] = defaultdict(float)
         covered: defaultdict[str, float] = defaultdict(float)
@@ -74,9 +72,16 @@ class Likeness:
                 cosines[number] += share * weight / length
             for meaning, share in self._in_meanings.get(term, ()):
                 covered[meaning] += share * (weight / length) ** 2
-        nearest = {self._meanings[number]: cosines[number] for number in sorted(cosines, key=cosines.__getitem__)}
+        nearest = {
+            self._meanings[number]: cosines[number] for number in sorted(cosines, key=cosines.__getitem__)
+        }
         scores = {each: _NEAREST * nearest[each] + (1 - _NEAREST) * covered[each] for each in nearest}
         return sorted(scores.items(), key=lambda each: (-each[1], each[0]))
+
+
+def _importance(term: str, light: Collection[str]) -> float:
+    is_light = all(each in light or each == _START for each in term.split())
+    return (_PAIR if " " in term else 1) * (_LIGHT if is_light else 1)
 
 
 def _terms(stems: Iterable[str]) -> list[str]:

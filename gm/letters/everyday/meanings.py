@@ -15,11 +15,10 @@ from gm.rules.board import Board
 _FEW_WORDS = 2
 _PRONOUN = re.compile(r"\b(?:it|that|there)\b")
 _VAGUE, _ORDER = "vague", "unknown/order"
-# How like its examples a sentence must be: to be offered a meaning, to be given it, and to be given it where
-# it may be mere talk or would trouble the GM.
-_NEAR, _SURE, _VERY_SURE = 0.2, 0.42, 0.55
-# Thanks with a word of trouble in it must be all but one of the examples.
-_CERTAIN, _MOST_NEAR = 0.7, 6
+# How like a meaning's examples a sentence must be: to be offered it, to be given it, to be given it where it
+# may be mere talk or would trouble the GM, and to need no lead over the next.
+_NEAR, _SURE, _VERY_SURE, _CERTAIN = 0.2, 0.4, 0.52, 0.75
+_LEAD, _MOST_NEAR = 0.03, 6
 
 
 class Want(StrEnum):
@@ -84,7 +83,7 @@ class Sentence:
     only_if_alone: bool = False
     """Its want counts only if the letter turns out to bring about nothing else."""
     nearest: tuple[str, ...] = ()
-    """Of one that we are unsure of: what it may mean, likest first, as examples.toml names the meanings."""
+    """What it may mean, likest first, as examples.toml names the meanings. Empty if we are certain."""
     runs_on: str = ""
     """Of words for a rival: the rest of the message."""
 
@@ -137,6 +136,9 @@ def _plain_wants(found: list[Sentence]) -> list[Sentence]:
     if robots and not any(each.want is Want.PERSON and "?" in each.text for each in found):
         return robots[:1]
     known = [each for each in found if each.want not in _UNCLEAR]
+    if any(each.is_asking for each in known):
+        # "Where is my fleet? I asked for it."
+        known = [each for each in known if not (each.only_if_alone and each.nearest)]
     asked = [each for each in found if each.want is Want.UNKNOWN and each.is_asking]
     if known:
         # "When is it due? I want to put it in my diary."
@@ -200,23 +202,26 @@ def meaning_of(
     for words in _readings(text, typed, board, after):
         ranked = examples().rank(words.text)
         read = replace(unsure, words=words, is_asking=asking or bool(patterns().asking.search(words.text)))
-        if ranked and (sure := _if_sure(read, *ranked[0], alone=alone)):
-            return sure
         near = tuple(each for each, likeness in ranked[:_MOST_NEAR] if likeness >= _NEAR)
-        unsure = replace(unsure, nearest=unsure.nearest or near)
+        if near and (sure := _if_sure(read, ranked, alone)):
+            return replace(sure, nearest=() if ranked[0][1] >= _CERTAIN else near)
+        unsure = replace(unsure, nearest=near or unsure.nearest)
     return unsure
 
 
-def _if_sure(sentence: Sentence, meaning: str, likeness: float, alone: bool) -> Sentence | None:
+def _if_sure(sentence: Sentence, ranked: list[tuple[str, float]], alone: bool) -> Sentence | None:
     """Gives a sentence its likest meaning, if that is like enough and fits where the sentence stands."""
-    found = _with_meaning(sentence, meaning)
-    if found.want is Want.THANKS and (sentence.is_asking or (_tells_of_trouble(sentence) and likeness < _CERTAIN)):
+    meaning, likeness = ranked[0]
+    found, lead = _with_meaning(sentence, meaning), likeness - sum(each for _, each in ranked[1:2])
+    is_certain = likeness >= _CERTAIN
+    if found.want is Want.THANKS and (sentence.is_asking or (_tells_of_trouble(sentence) and not is_certain)):
         return None
     if meaning == _ORDER and "?" in sentence.text:
         return None
     may_be_talk = not (sentence.is_asking or alone)
     is_costly = found.want is Want.PERSON or (found.want is Want.CHATTER and sentence.is_asking)
-    if likeness < (_VERY_SURE if may_be_talk or is_costly else _SURE):
+    least, least_lead = (_VERY_SURE, 3 * _LEAD) if may_be_talk or is_costly else (_SURE, _LEAD)
+    if not is_certain and (likeness < least or lead < least_lead):
         return None
     if meaning in examples().questions and not sentence.is_asking:
         return replace(found, only_if_alone=True) if alone else None

@@ -18,7 +18,8 @@ class Patterns:
     def __init__(self) -> None:
         file = PatternFile(Path(__file__).with_name("wordings.toml"))
         self.rules = [
-            (rule["meaning"], file.any_of([pattern for pattern, _ in rule["any"]])) for rule in file.data["rule"]
+            (rule["meaning"], file.any_of([pattern for pattern, _ in rule["any"]]))
+            for rule in file.data["rule"]
         ]
         self.opening, self.asking, self.trouble = (
             re.compile(file.expand(file.data["signs"][name])) for name in ("opening", "asking", "trouble")
@@ -35,7 +36,7 @@ class Examples:
         lists = {"": data["words"]["idle"], **data["synonyms"]}
         same = {word.replace("_", " "): stem for stem, words in lists.items() for word in words.split()}
         self.stemmer = Stemmer(same | data["spelled_out"] | dict.fromkeys(zone_names(), "ZONE"))
-        self.light = frozenset(self.stemmer.stems(data["words"]["light"]))
+        light = frozenset(self.stemmer.stems(data["words"]["light"]))
         self.questions = frozenset(data["questions"])
         self.sentences = [
             (meaning, each.strip())
@@ -43,7 +44,9 @@ class Examples:
             for meaning, text in data[section].items()
             for each in re.split(r"[|\n]", text.strip())
         ]
-        self._likeness = Likeness([(meaning, self.stemmer.stems(text)) for meaning, text in self.sentences], self.light)
+        self._likeness = Likeness(
+            [(meaning, self.stemmer.stems(text)) for meaning, text in self.sentences], light
+        )
         words = {word for _, text in self.sentences for word in text.split()} | same.keys()
         self._spelling = sorted(each for each in words if len(each) > 3)
 

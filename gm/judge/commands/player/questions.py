@@ -6,14 +6,15 @@ from datetime import timedelta
 from gm.judge.commands.player import notebook
 from gm.judge.commands.request import Request
 from gm.judge.match import COMPUTER, Match
-from gm.judge.play.create import powers_at_start
+from gm.judge.play.create import places_left, powers_at_start
 from gm.judge.play.entry import is_welcome
 from gm.judge.play.history import centers_by_year, events_of, history_body, phases_of, turns_of
 from gm.judge.play.people import names_for, roster_for
 from gm.judge.play.remembered import remembered_situation, remembered_view
+from gm.judge.play.schedule import missing
 from gm.judge.play.this_game import this_game
 from gm.judge.play.welcome import roster
-from gm.judge.post.game_card import card_of
+from gm.judge.post.game_card import card_of, zone_of
 from gm.judge.status.attention import attention
 from gm.letters.everyday.meanings import topic_named
 from gm.letters.verbs import Command, Verb
@@ -21,7 +22,7 @@ from gm.notation.names import read_phase
 from gm.notation.samples import samples_of
 from gm.reports.map.scene import Scene
 from gm.reports.news import scene_of
-from gm.reports.situation import Situation
+from gm.reports.situation import Situation, names
 from gm.rules.units import Power
 from gm.views.view import EditReport
 
@@ -50,11 +51,45 @@ def show_position(request: Request) -> None:
     request.say("answers/asking.status", me=me, readiness=seat and seat.readiness, vote=seat and seat.vote)
 
 
-def answer_position(request: Request) -> None:
-    """Shows the position. Where that is the whole board, the reader's own part comes first."""
+def answer_position(request: Request, asked: Sequence[Power] = ()) -> None:
+    """Shows the position, or what is known of some other powers. The reader's own part comes first."""
+    others = [each for each in asked if each != request.power]
+    if others and request.match.started and request.disclosure.any_board:
+        me = remembered_situation(request.match, request.disclosure, with_orders=False)
+        request.say("answers/everyday.forces", me=me, asked=others)
+        return
     if request.power and request.match.started and request.disclosure.whole_board:
         request.say("open/answers.own_forces", me=Situation(request.view))
     show_position(request)
+
+
+def show_own_units(request: Request) -> None:
+    """Says which units are the reader's, with the map if there is one."""
+    if not (request.power and request.match.started):
+        show_position(request)
+        return
+    view = remembered_view(request.match, request.disclosure)
+    if request.match.board.drawing and request.match.office.config.judge.maps:
+        request.scene = Scene(str(request.match.phase), view)
+    places = names((each.place for each in view.own_units), view.board)
+    request.say(
+        "answers/everyday.mine", me=Situation(view), places=places, with_map=request.scene is not None
+    )
+
+
+def say_who_is_awaited(request: Request, asked: Sequence[Power]) -> None:
+    """Says when the phase will run and, where the seats are no secret, whose orders have not come."""
+    match = request.match
+    is_open = match.under_way and request.disclosure.seats
+    request.say(
+        "answers/everyday.waiting",
+        missing=list(missing(match)) if is_open else None,
+        asked=asked,
+        runs_at=match.round.early_at.astimezone(zone_of(match, request.seat))
+        if is_open and match.round.early_at
+        else None,
+        is_ready=request.seat is not None and request.seat.ready,
+    )
 
 
 def say_what_to_send(request: Request) -> None:
@@ -125,12 +160,19 @@ def show_rules(request: Request, command: Command) -> None:
         topic=topic_named(command.argument),
         rules=this_game(request.match, request.seat),
         me=Situation(request.view),
+        rivals=[each for each in request.match.board.powers if each != request.power],
     )
 
 
 def name_players(request: Request, asked: Sequence[Power]) -> None:
     """Says who plays some powers, or all. Where dropouts are secret, it is who played them at the start."""
     match, reader = request.match, request.disclosure
+    if not match.started:
+        known = [each.name for each in match.players if each.name and reader.first_players]
+        request.say(
+            "answers/everyday.signed_up", count=len(match.players), names=known, left=places_left(match)
+        )
+        return
     first = {seat.power: seat.address for seat in reversed(match.seats) if seat.power}
     first |= dict.fromkeys(match.game.first_computers, COMPUTER)
     began = (each for each in powers_at_start(match) if each in first)
@@ -138,11 +180,11 @@ def name_players(request: Request, asked: Sequence[Power]) -> None:
     # The first players of an imported game would show who had been eliminated.
     knows_first = reader.first_players and match.game.first_course is None
     players = roster(match) if reader.players else at_start if knows_first else {}
-    names = match.names if reader.players else {}
+    named = match.names if reader.players else {}
     request.say(
         "answers/everyday.players",
-        roster=roster_for(reader, players, names) if match.started else {},
-        names=names_for(reader, names),
+        roster=roster_for(reader, players, named),
+        names=names_for(reader, named),
         asked=asked,
     )
 

@@ -1,5 +1,6 @@
 """HISTORY PRESS: the press that one seat wrote and got."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from sqlalchemy import select
@@ -28,15 +29,7 @@ class PastPress:
 
 
 def show(request: Request, command: Command) -> None:
-    match, seat = request.match, request.own_seat()
-    every = select(Press).where(Press.game_id == match.game.id, ~Press.withheld).order_by(Press.id)
-    by_token = {each.token: each for each in match.session.scalars(every)}
-    known = [
-        _as_known(each, by_token[each.thread or each.token], own=each.seat_id == seat.id)
-        for each in by_token.values()
-        if (each.seat_id == seat.id or has_got(match, seat, each))
-        and command.argument in ("", str(each.phase.year))
-    ]
+    known = _known_press(request, command.argument)
     shown, size = list[PastPress](), 0
     for each in reversed(known):
         size += len(each.text) + _HEADING
@@ -44,6 +37,28 @@ def show(request: Request, command: Command) -> None:
             break
         shown.insert(0, each)
     request.say("press/words.history", press=shown, cut=len(shown) < len(known))
+
+
+def show_latest(request: Request, powers: Collection[str]) -> None:
+    """Shows the last message from some powers, or from anyone, and the reader's last to them since."""
+    known = [
+        each
+        for each in _known_press(request)
+        if not powers or any(name in powers for name in (each.to if each.own else (each.author,)))
+    ]
+    last_got = max((at for at, each in enumerate(known) if not each.own), default=0)
+    request.say("press/words.history", press=known[last_got:][:1] + known[last_got + 1 :][-1:], cut=False)
+
+
+def _known_press(request: Request, year: str = "") -> list[PastPress]:
+    match, seat = request.match, request.own_seat()
+    every = select(Press).where(Press.game_id == match.game.id, ~Press.withheld).order_by(Press.id)
+    by_token = {each.token: each for each in match.session.scalars(every)}
+    return [
+        _as_known(each, by_token[each.thread or each.token], own=each.seat_id == seat.id)
+        for each in by_token.values()
+        if (each.seat_id == seat.id or has_got(match, seat, each)) and year in ("", str(each.phase.year))
+    ]
 
 
 def _as_known(press: Press, first: Press, own: bool) -> PastPress:
