@@ -212,14 +212,20 @@ def meaning_of(
 def _if_sure(sentence: Sentence, ranked: list[tuple[str, float]], alone: bool) -> Sentence | None:
     """Gives a sentence its likest meaning, if that is like enough and fits where the sentence stands."""
     meaning, likeness = ranked[0]
-    found, lead = _with_meaning(sentence, meaning), likeness - sum(each for _, each in ranked[1:2])
+    found = _with_meaning(sentence, meaning)
+    rivals = (
+        each for other, each in ranked[1:] if not (found.want is Want.PERSON and other.startswith(found.want))
+    )
+    lead = likeness - next(rivals, 0)
     is_certain = likeness >= _CERTAIN
     if found.want is Want.THANKS and (sentence.is_asking or (_tells_of_trouble(sentence) and not is_certain)):
         return None
     if meaning == _ORDER and "?" in sentence.text:
         return None
     may_be_talk = not (sentence.is_asking or alone)
-    is_costly = found.want is Want.PERSON or (found.want is Want.CHATTER and sentence.is_asking)
+    is_costly = found.want in (Want.PERSON, Want.THANKS) or (
+        found.want is Want.CHATTER and sentence.is_asking
+    )
     least, least_lead = (_VERY_SURE, 3 * _LEAD) if may_be_talk or is_costly else (_SURE, _LEAD)
     if not is_certain and (likeness < least or lead < least_lead):
         return None
