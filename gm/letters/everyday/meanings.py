@@ -227,7 +227,7 @@ def _if_sure(sentence: Sentence, ranked: list[tuple[str, float]], alone: bool) -
         found.want is Want.CHATTER and sentence.is_asking
     )
     least, least_lead = (_VERY_SURE, 3 * _LEAD) if may_be_talk or is_costly else (_SURE, _LEAD)
-    if not is_certain and (likeness < least or lead < least_lead):
+    if not is_certain and (likeness < least or lead < least_lead or (may_be_talk and is_costly)):
         return None
     if meaning in examples().questions and not sentence.is_asking:
         return replace(found, only_if_alone=True) if alone else None

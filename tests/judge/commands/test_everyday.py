@@ -1,4 +1,4 @@
-"""Letters in a player's own words: questions that the judge answers, and wishes that it turns into lines."""
+"""Letters in a player's own words: questions that the judge answers, and wishes that it offers as buttons."""
 
 import re
 
@@ -141,24 +141,90 @@ def test_each_topic_that_the_rules_list_has_a_page_of_its_own(club):
     assert len(pages - {short.text}) == len(topics) > 10
 
 
-def test_a_wish_gets_its_line_and_changes_nothing(game):
+def test_a_wish_gets_its_button_and_changes_nothing(game):
+    game.send("England", "SET NAME Lady Jane")
     before = game.state()
-    for wish, line in {
-        "I'm away next week": "  ABSENCE 10 Mar TO 16 Mar",
-        "I will be on holiday from 3 July to 7 July.": "  ABSENCE 3 Jul TO 7 Jul",
-        "I'll be travelling until Friday": "  ABSENCE 3 Mar TO 7 Mar",
-        "I am away for two weeks from 1 April": "  ABSENCE 1 Apr TO 14 Apr",
-        "Tell Russia and Italy that I lied. Why?": "  PRESS TO Russia, Italy\n  I lied. Why?\n  ENDPRESS",
-        "Please let everyone know: peace!": "  BROADCAST\n  peace!",
-        "stop sending me these emails": "  RESIGN",
-        "I'd like to propose a draw with Italy": "  DRAW France, Italy",
-        "I surrender to Germany": "  CONCEDE Germany",
-        "Send me a postcard": "only for blind games",
+    for wish, letter in {
+        "I'm away next week": "ABSENCE 10 Mar TO 16 Mar",
+        "I will be on holiday from 3 July to 7 July.": "ABSENCE 3 Jul TO 7 Jul",
+        "I'll be travelling until Friday": "ABSENCE 3 Mar TO 7 Mar",
+        "I am away for two weeks from 1 April": "ABSENCE 1 Apr TO 14 Apr",
+        "Tell Russia and Italy that I lied. Why?": "PRESS TO Russia, Italy\nI lied. Why?",
+        "tell lady i won't attack": "PRESS TO England\ni won't attack",
+        "Hey Germany, shall we team up?": "PRESS TO Germany\nHey Germany, shall we team up?",
+        "Dear Italy,\n\nPeace?\nF": "PRESS TO Italy\nDear Italy,\n\nPeace?\nF",
+        "Please let everyone know: peace!": "BROADCAST\npeace!",
+        "Please print this with the results: All is calm.": "POSTAL PRESS\nAll is calm.",
+        "stop sending me these emails": "LESS MAIL",
+        "I'd like to propose a draw with Italy": "DRAW France, Italy",
+        "I surrender to Germany": "CONCEDE Germany",
+        "ok im done": "READY",
+        "im in california": "SET ZONE America/Los_Angeles",
+        "What time is that in Lisbon?": "SET ZONE Europe/Lisbon",
+        "whats a good first move?": "HINT",
+        "take that back": "UNDO",
     }.items():
         (reply,) = game.send("France", wish)
-        assert line in reply, wish
+        assert letter in [each.body.strip() for each in reply.buttons.values()], wish
+        game.send("France", "STATUS")
+        game.send("France", "NO ABSENCE")
     assert game.state() == before
-    assert "10 March" in game.write("France", "ABSENCE 10 Mar TO 16 Mar")
+    assert "only for blind games" in game.write("France", "Send me a postcard")
+    assert "10 March" in to(game.tap("France", game.write("France", "I'm away next week"), "Away"), "France")
+
+
+def test_a_tap_sends_the_message_that_was_wished(game):
+    offer = game.write("France", "Please tell Russia that I want peace.")
+    assert "| I want peace." in to(game.tap("France", offer, "Send it to Russia"), "Russia")
+
+
+def test_a_wish_for_less_mail_is_not_offered_resign(game):
+    reply = game.write("France", "please stop sending me so many emails")
+    assert not any("RESIGN" in each.body for each in reply.buttons.values())
+
+
+def test_with_no_hints_a_wish_for_one_gets_advice(club):
+    club.start(hints=False)
+    reply = club.write("France", "give me a hint")
+    assert "nearest supply centres" in reply and "Suggest orders" not in reply.buttons
+
+
+def test_an_unknown_question_reaches_the_gm_only_by_a_tap_and_without_orders(game):
+    (reply,) = game.send("France", "A Par - Bur\nDo you like cheese?\nTell Italy that I agree.")
+    assert "not sure what you mean" in reply
+    question = to(game.tap("France", reply, "Ask the GM"), GM)
+    assert "| Do you like cheese?" in question and "Bur" not in question and "agree" not in question
+
+
+def test_an_unknown_letter_that_is_too_long_for_a_button_goes_to_the_gm(game):
+    assert "cheese" in to(game.send("France", "Do you like cheese? " + "Mine ripens in caves. " * 60), GM)
+
+
+@pytest.mark.parametrize("text", ["swap marseilles and spain", "hmm make the paris one a boat too"])
+def test_an_attempt_at_an_order_is_no_question_for_the_gm(game, text):
+    (reply,) = game.send("France", text)
+    assert not any(text in each.body for each in reply.buttons.values())
+
+
+def test_a_newcomers_questions_get_real_answers(game):
+    game.send("England", "PRESS TO France\nThe Channel stays empty.")
+    game.send("Germany", "A Mun - Ruh")
+    for question, answer in {
+        "has italy sent orders yet?": "Italy has not sent orders yet",
+        "has germany moved?": "not waiting for orders from Germany",
+        "why hasn't the turn happened?": "once everyone has said READY",
+        "What did England say to me last?": "| The Channel stays empty.",
+        "How many centres does Russia have?": "Russia has 4 supply centres",
+        "which ones are mine?": "Your units stand in Brest, Marseilles and Paris",
+        "can my army go in the water?": "never into the water",
+    }.items():
+        (reply,) = game.send("France", question)
+        assert answer in reply, question
+
+
+def test_a_forming_game_says_how_many_have_signed_up(club):
+    club.start(players=["France", "Italy"])
+    assert "2 players have signed up" in club.write("France", "Who else has signed up?")
 
 
 def test_a_wish_for_press_follows_the_games_rule(club):

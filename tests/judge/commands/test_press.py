@@ -216,4 +216,5 @@ def test_postal_press_is_published_when_the_game_ends_first(game):
 
 def test_orders_below_a_one_line_aside_to_a_rival_are_still_taken(game):
     reply = game.write("France", "Note to Germany: I will play Par - Pic\nA Mar - Spa")
-    assert "| PRESS TO Germany" in reply and game.orders("France") == ["A mar - spa"]
+    assert reply.button("Send it to Germany").body.strip() == "PRESS TO Germany\nI will play Par - Pic"
+    assert game.orders("France") == ["A mar - spa"]

@@ -36,14 +36,14 @@ def test_a_reply_of_commands_alone_sends_no_words(game):
 
 def test_past_five_a_day_questions_come_in_one_mail_the_next_day(game):
     topics = ["cats", "dogs", "fish", "owls", "bees", "ants", "eels"]
-    sent = [game.send("France", f"Do you like {topic}?") for topic in topics]
+    sent = [game.send("France", f"For the GM: do you like {topic}?") for topic in topics]
     assert ["gm" in recipients(mails) for mails in sent] == [True] * 5 + [False] * 2
     assert "daily mail" in to(sent[-1], "France")
-    assert "gm" in recipients(game.send("Italy", "Do you like cats?"))
+    assert "gm" in recipients(game.send("Italy", "For the GM: do you like cats?"))
     assert "gm" in recipients(game.send("France", "PRESS TO GM\nUrgent"))
     assert game.wait(hours=11) == []
     (daily,) = game.wait(hours=1)
-    assert "| Do you like ants?" in daily and "| Do you like eels?" in daily and "bees" not in daily
+    assert "do you like ants?" in daily and "do you like eels?" in daily and "bees" not in daily
     assert game.wait(hours=12) == []
     assert "| Both." in to(game.send(GM, "Both.", to=daily), "France")
 

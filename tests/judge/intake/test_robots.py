@@ -70,7 +70,7 @@ def test_a_person_may_agree_several_times_and_is_told_if_press_is_not_sent(game)
 def test_forged_chatter_silences_nobody(game):
     for _ in range(12):
         game.send("France", "Hello there, again", to=False)
-    assert "Nothing has changed" in game.write("France", "Hello there, again", to=game.mails("France")[0])
+    assert "nothing has changed" in game.write("France", "Hello there, again", to=game.mails("France")[0])
 
 
 def test_spam_in_junk_gets_no_answer_uses_no_ration_and_is_pruned(clubs):

@@ -79,7 +79,7 @@ def test_with_two_forming_games_it_takes_a_name(club):
 def test_a_reply_within_a_game_joins_no_other_on_a_guess(club):
     club.start("autumn", players=())
     club.start()
-    assert "  JOIN autumn" in club.write("France", "Count me in")
+    assert club.write("France", "Count me in").button("Join autumn").body.strip() == "JOIN autumn"
     assert players(club, "autumn") == []
 
 
