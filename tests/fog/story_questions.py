@@ -10,7 +10,7 @@ LETTERS = (
     "Do you like cheese?",
     "I am in California. Give me a hint. I am done.",
     "Dear Germany,\nPeace?",
-    "get rid of it with the army",
+    "swap moscow and warsaw",
 )
 
 

@@ -76,6 +76,8 @@ class Likeness:
             self._meanings[number]: cosines[number] for number in sorted(cosines, key=cosines.__getitem__)
         }
         scores = {each: _NEAREST * nearest[each] + (1 - _NEAREST) * covered[each] for each in nearest}
+        # A sentence that is all but one of the examples needs no others to agree.
+        scores = {each: max(score, nearest[each] ** 4) for each, score in scores.items()}
         return sorted(scores.items(), key=lambda each: (-each[1], each[0]))
 
 

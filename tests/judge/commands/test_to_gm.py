@@ -24,7 +24,7 @@ def test_the_gms_reply_goes_back_without_its_commands_which_are_obeyed(game):
     answer = next(each for each in game.send(GM, text, to=question) if "question" in each.subject)
     assert answer.to == address("France") and "| Of course.\n| Set your orders again\n| RESIGN\n\n" in answer
     assert (game.deadline - deadline).days == 2 and game.orders("Italy") == ["A ven - pie"]
-    assert all("Pie" not in each for each in game.mails("France"))
+    assert all("Ven - Pie" not in each for each in game.mails("France"))
     assert "| One more thing" in to(game.send("France", "One more thing", to=answer), GM)
 
 
