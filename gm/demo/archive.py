@@ -9,6 +9,7 @@ from mimetypes import guess_extension
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from gm.demo.buttons import Opened, buttons_in
 from gm.demo.server import Delivery
 from gm.errors import UserError
 from gm.reports.templating import Templates
@@ -30,6 +31,7 @@ class IndexEntry:
     subject: str
     files: list[str]
     headers: dict[str, str]
+    buttons: dict[str, Opened]
 
 
 class Archive:
@@ -64,7 +66,8 @@ class Archive:
             page, files = self._templates.render("demo/page.html", text=_body(message, "plain")), []
         (self._pages / f"{name}.html").write_text(page, encoding="utf-8")
         headers = {each: str(message[each]) for each in _HEADERS if each in message}
-        self._entries.append(IndexEntry(name, who, from_judge, str(message["Subject"] or ""), files, headers))
+        subject, buttons = str(message["Subject"] or ""), buttons_in(page) if from_judge else {}
+        self._entries.append(IndexEntry(name, who, from_judge, subject, files, headers, buttons))
 
     def finish(self) -> Path:
         """Writes the index page, and returns its path."""

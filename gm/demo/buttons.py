@@ -8,6 +8,7 @@ from email.utils import formatdate, make_msgid
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from bs4 import BeautifulSoup
+from bs4.filter import SoupStrainer
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,5 +38,5 @@ class Opened:
 
 def buttons_in(html: str) -> dict[str, Opened]:
     """Returns the letter that each button opens, by its label."""
-    links = BeautifulSoup(html, "html.parser").select('a[href^="mailto:"]')
-    return {re.sub(r"^\d+\. ", "", each.get_text()): Opened.by(str(each["href"])) for each in links}
+    page = BeautifulSoup(html, "html.parser", parse_only=SoupStrainer("a", href=re.compile("^mailto:")))
+    return {re.sub(r"^\d+\. ", "", each.get_text()): Opened.by(str(each["href"])) for each in page("a")}

@@ -80,13 +80,13 @@ class Answer:
         """Returns YES or NO, or None if it is neither."""
         if strictness is Strictness.PLAIN_YES:
             first = _first_line(self._prose)
-            if _PLAIN_YES.fullmatch(first) and not _RESERVATION.search(first):
+            if _PLAIN_YES.fullmatch(first) and not has_reservation(first):
                 return YES
             return NO if _PLAIN_NO.fullmatch(first) else None
         first = _first_line(self._text)
         if _NO.match(first) or _DISOWNING.search(first if _YES.match(first) else self._text):
             return NO
-        is_a_word = len(self._text.split()) <= 2 and not _DOUBT.search(self._text)
+        is_a_word = len(self._text.split()) <= 2 and not _DOUBT.search(self._text) and not first[:1].isdigit()
         return YES if _YES.match(first) or (strictness is Strictness.ANY_WORD and is_a_word) else None
 
     def choice(self, listed: Sequence[str], unlisted: Sequence[str] = ()) -> str | None:
@@ -121,6 +121,11 @@ class Answer:
     def declines(self) -> bool:
         """Whether someone who lost a seat may be saying that they do not want it, or are away."""
         return bool(_DECLINING.search(self._prose) or _NO.match(_first_line(self._prose)))
+
+
+def has_reservation(line: str) -> bool:
+    """Whether a yes is hedged or taken back: "Yes, but ..."."""
+    return _RESERVATION.search(line) is not None
 
 
 def is_bare_answer(sentence: str) -> bool:

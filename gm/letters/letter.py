@@ -11,7 +11,7 @@ from operator import attrgetter, itemgetter
 from gm.letters.answers import Answer
 from gm.letters.everyday.meanings import FOR_GM, FOR_RIVAL, Sentence, Want
 from gm.letters.lines import Line, text_of, without_passwords
-from gm.letters.parts import Message, Orders, Part, Press, Reply, Skipped, Unclear
+from gm.letters.parts import FormLeft, Message, Orders, Part, Press, Reply, Skipped, Unclear
 from gm.letters.prose import read_prose
 from gm.letters.readers import Names
 from gm.letters.verbs import Command, Trait, Verb
@@ -156,6 +156,13 @@ class Letter:
     @property
     def is_empty(self) -> bool:
         return not (self.commands or self.orders.text) and all(each.is_blank for each in self.lines)
+
+    @property
+    def is_blank_form(self) -> bool:
+        """Whether it is our order form, sent back with nothing typed."""
+        return not (self.commands or self.orders.text) and any(
+            isinstance(each, FormLeft) for each in self.blocks
+        )
 
     @property
     def prose_length(self) -> int:

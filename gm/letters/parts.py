@@ -128,4 +128,9 @@ class Skipped:
     lines: tuple[Line, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class FormLeft(Skipped):
+    """Lines of our order form into which nothing was typed."""
+
+
 Part: TypeAlias = Orders | Command | Reply | Sentence | Answer | Unclear | Skipped

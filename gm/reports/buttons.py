@@ -1,31 +1,12 @@
-"""A button in a mail. Tapping it opens a letter to the judge, which the reader can change before sending."""
+"""A button as a line of a mail's plain form, and as a mailto: link."""
 
 import json
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from gm.letters.buttons import Button
+
 MARK = "[button] "
-
-
-@dataclass(frozen=True, slots=True)
-class Button:
-    label: str
-    letter: str
-    yes: bool = False
-    """A plain yes chooses it from its group."""
-    standing: bool = False
-    """It answers no question, so only its number chooses it."""
-    numbered: bool = True
-    """A reply cannot choose one that has no number. The words around it must say what to write."""
-    note: str = ""
-    subject: str = ""
-    """That of its letter, if not its label."""
-    number: int = 0
-    """Its place among the numbered buttons of its mail."""
-
-    @property
-    def text(self) -> str:
-        return f"{self.number}. {self.label}" if self.numbered else self.label
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,7 +20,8 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Literal
 
-from gm.reports.buttons import Button, ReturnAddress, read_button
+from gm.letters.buttons import Button
+from gm.reports.buttons import ReturnAddress, read_button
 from gm.reports.templating import Templates
 
 Role = Literal["heading", "alert", "quote", "list", "close_up", "map", "paragraph"]
@@ -100,7 +101,7 @@ def read_blocks(body: str, mailed: bool = True) -> list[Block]:
 def _lines_for(buttons: list[Button], mailed: bool) -> list[str]:
     """Writes a group of buttons as text. Outside a mail there is no tapping, so an offer shows its letter."""
     if not mailed:
-        offers = (each for each in buttons if each.numbered and not each.standing)
+        offers = (each for each in buttons if each.is_offer)
         return [f"{each.label}  ({'; '.join(each.letter.splitlines())})" for each in offers]
     if any(each.numbered or each.note for each in buttons):
         return [f"{each.text}: {each.note}" if each.note else each.text for each in buttons]

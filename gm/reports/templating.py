@@ -22,6 +22,7 @@ from jinja2 import (
 from gm.letters.help_lines import help_sections
 from gm.notation.samples import samples_of
 from gm.reports.buttons import write_button
+from gm.reports.form import form_of
 from gm.reports.overrides import find_misfits
 from gm.resources import folder
 
@@ -118,7 +119,9 @@ def _environment(*first: Path) -> Environment:
     )
     environment.filters.update(quoted=quoted, series=series, when=when, day=day, span=span, counted=counted)
     environment.filters.update(shell_word=shlex.quote)
-    environment.globals.update(help_sections=help_sections, samples_of=samples_of, button=write_button)
+    environment.globals.update(
+        help_sections=help_sections, samples_of=samples_of, button=write_button, form_of=form_of
+    )
     return environment
 
 

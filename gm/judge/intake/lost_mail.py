@@ -1,7 +1,7 @@
 """Letters that answer a mail which the database does not hold. They show that a backup has been restored."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
 from sqlalchemy import select
@@ -12,9 +12,10 @@ from gm.judge.match import Match
 from gm.judge.office import Office
 from gm.judge.play.restored import closed_by, has_had, is_ahead, note_lost_mail
 from gm.judge.play.schedule import has_sent
-from gm.judge.post.opened_letter import OpenedLetter
+from gm.judge.post.opened_letter import OpenedLetter, read_header
 from gm.judge.post.reply_tags import tag_of_id
 from gm.judge.post.seals import AnsweredMail, check_seal
+from gm.judge.post.tickets import is_ticket, use_ticket
 from gm.store.database import DATABASE_DOWN
 from gm.store.post import Posted, Reason, Received, State
 from gm.store.seats import Seat
@@ -30,7 +31,7 @@ def look_ahead(office: Office) -> None:
         answered = [
             each
             for arrived, raw in session.execute(waiting.execution_options(yield_per=50))
-            for each in _answered(office, _ids_in(raw), arrived)
+            for each in _answered(office, _ids_in(office, raw), arrived)
         ]
         lost = _not_held(session, answered)
     for mail in lost:
@@ -90,9 +91,10 @@ def set_aside_if_seat_is_lost(case: Case) -> Fate | None:
     return Fate(State.FAILED, "it is for a game or a seat that the database does not hold", Reason.LOST_SEAT)
 
 
-def _ids_in(raw: bytes) -> list[str]:
+def _ids_in(office: Office, raw: bytes) -> Sequence[str]:
     end = _HEADER_END.search(raw)
-    return [each.decode() for each in _OUR_ID.findall(raw, 0, end.start() if end else len(raw))[-6:]]
+    ids = [each.decode() for each in _OUR_ID.findall(raw, 0, end.start() if end else len(raw))[-6:]]
+    return ids or use_ticket(office, read_header(raw)).references[-1:]
 
 
 def _answered(office: Office, ids: Iterable[str], arrived: datetime) -> list[AnsweredMail]:
@@ -100,10 +102,10 @@ def _answered(office: Office, ids: Iterable[str], arrived: datetime) -> list[Ans
     trusts_unsealed = arrived <= (office.secret.unsealed_until or arrived - timedelta(1))
     mails = []
     # The same id comes in several fields, and under two domains.
-    for each in dict.fromkeys(each.partition("@")[0] + "@" for each in ids):
+    for each, whole in {each.partition("@")[0] + "@": each for each in ids}.items():
         if sealed := check_seal(office, each):
             mails.append(sealed)
-        elif trusts_unsealed and (tag := tag_of_id(each)):
+        elif (trusts_unsealed or is_ticket(whole)) and (tag := tag_of_id(each)):
             mails.append(AnsweredMail(tag, arrived, None))
     return list(dict.fromkeys(mails))
 

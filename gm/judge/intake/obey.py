@@ -25,6 +25,7 @@ from gm.letters.settling import orders_among
 from gm.letters.verbs import Command, Verb
 from gm.mail.sender_proof import Verdict
 from gm.notation.words.typography import plain_letters
+from gm.reports.situation import Situation
 from gm.store.questions import Question
 from gm.store.seats import Role, Seat
 
@@ -80,9 +81,22 @@ def obey(
         question = match.session.get(Question, tag.confirms) if tag and tag.confirms else None
         if question and question.kind in IN_A_RECEIPT and _was_asked(match, seat, question):
             IN_A_RECEIPT[question.kind](request, question, content)
+        _offer_again(request, letter)
         carry_out(request, content)
     reply(request, letter)
     settle(match, match.now if letter.delayed else letter.arrived, letter.number)
+
+
+def _offer_again(request: Request, letter: OpenedLetter) -> None:
+    """Answers a blank form with the form, and a choice that is not clear with the choices."""
+    if letter.content.is_blank_form and request.power and request.match.under_way:
+        request.say("answers/letters.blank_form", me=Situation(request.view))
+        request.topic = request.words("answers/letters.topic", kind="form")
+        request.list_orders()
+    # A stored question asks again by itself.
+    elif letter.unsure and not any(each.is_bare for each in letter.unsure):
+        request.say("answers/letters.which_choice", buttons=letter.unsure)
+        request.topic = request.words("answers/letters.topic", kind="choice")
 
 
 def _was_asked(match: Match, seat: Seat, question: Question) -> bool:

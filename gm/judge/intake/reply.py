@@ -9,6 +9,7 @@ from gm.judge.post.outbox import Extras, post
 from gm.letters.verbs import Trait, Verb, verbs_with
 from gm.reports.plain import receipt_body
 from gm.reports.receipts import planned_scene
+from gm.reports.situation import Situation
 from gm.store.post import Rank
 from gm.store.questions import Asks
 from gm.store.seats import Seat
@@ -107,5 +108,6 @@ def _write(request: Request, seat: Seat) -> None:
         topic=request.topic,
         refusals=asked + request.refusals,
         answers=request.answers,
+        me=Situation(receipt.view, receipt.filed) if receipt else None,
         orders=receipt_body(match.office.templates, receipt) if receipt else "",
     )

@@ -12,6 +12,7 @@ from gm.judge.post.intended_phase import has_order
 from gm.judge.post.opened_letter import OpenedLetter
 from gm.judge.post.outbox import Extras, notify, post
 from gm.judge.post.recipients import neutral_masters
+from gm.judge.post.tickets import is_tapped
 from gm.letters.answers import Strictness
 from gm.store.post import Rank, Reason, Received, State
 
@@ -29,6 +30,8 @@ def has_business(case: Case) -> bool:
     if match is None or seat is None:
         return False
     content = letter.content
+    if is_tapped(letter.message) or letter.unsure or content.is_blank_form:
+        return True
     # An auto-responder's many words may have a line such as "Help" among them.
     only_asks = content.only_asks and content.prose_length > _WORDS_BESIDE_A_QUESTION
     if content.commands and not only_asks:

@@ -14,24 +14,25 @@ from sqlalchemy.orm import Session
 from gm.judge.disclosure import Disclosure
 from gm.judge.match import Match, options_of
 from gm.judge.office import Office
+from gm.judge.post.answered import answered_mails, find_pick
 from gm.judge.post.long_letters import LONG, read_apart
 from gm.judge.post.press_threads import answering_as, press_of, route_of
-from gm.judge.post.reply_tags import Tag, nonce_of_id, nonces_in, tag_in
-from gm.judge.post.tickets import use_ticket
+from gm.judge.post.reply_tags import Tag, nonce_of_id, tag_in
+from gm.judge.post.tickets import is_tapped, use_ticket
+from gm.letters.buttons import Button, with_heading_first
 from gm.letters.joining import with_joining
 from gm.letters.letter import Answering, Letter, Setting
 from gm.letters.parts import Quote
 from gm.letters.reader import read_letter
 from gm.letters.readers import GM, Names, Route
 from gm.letters.verbs import Command
-from gm.mail.incoming import Incoming, SentMail, read_message
+from gm.mail.incoming import Incoming, read_message
 from gm.mail.newtext.marks import OUR_FOOTER
 from gm.notation.names import leading_power
-from gm.reports.layout import as_html, as_text
 from gm.rules.board import Board, load_board
 from gm.rules.units import Power
 from gm.store.games import Game, Press, Status
-from gm.store.post import Posted, Received
+from gm.store.post import Received
 from gm.store.questions import Asks, Question
 from gm.store.seats import Role, Seat
 
@@ -50,13 +51,6 @@ _TABLE = (
     )
     .join_from(Seat, Game)
     .where(Seat.game_id == _ITS_GAME, (Seat.key == bindparam("key")) | Seat.name.is_not(None))
-)
-_SENT = select(Posted.subject, Posted.body)
-_BY_NONCE = _SENT.where(Posted.nonce == bindparam("nonce"))
-_BY_TAG = (
-    _SENT.where(Posted.tag == bindparam("tag"), Posted.created <= bindparam("arrived"))
-    .order_by(Posted.id.desc())
-    .limit(5)
 )
 
 
@@ -80,6 +74,8 @@ class OpenedLetter:
     """Where the writer's own words went, if it answers those or our mail about them."""
     joining: tuple[Command, ...] = ()
     """The commands that its wish to join a game stands for."""
+    unsure: tuple[Button, ...] = ()
+    """The buttons among which it tried to choose, if it is not clear which it meant."""
 
     @property
     def fingerprint(self) -> str:
@@ -132,11 +128,19 @@ def open_letter(office: Office, received: Received, session: Session) -> OpenedL
     One without a key gets a first look on the standard board, which is enough to find its seat.
     """
     judge = office.config.judge
-    answered = partial(_answered_mails, office, session, received.arrived)
+    answered = partial(answered_mails, office, session, received.arrived)
     as_it_came = read_message(received.raw, office.config.limits.mime, judge.trusted_results, answered)
     message = use_ticket(office, as_it_came.if_personal or as_it_came)
     tag = tag_in(message, judge.address)
     answering, follows = _what_it_answers(session, message, tag)
+    setting = _likely_setting(office, session, tag, answering)
+    pick = None if is_tapped(message) else find_pick(session, message, tag, received.arrived, setting.board)
+    if pick and not pick.unsure:
+        message = replace(message, text=pick.text, quotations=())
+    elif is_tapped(message):
+        message = replace(message, text=with_heading_first(message.text, message.subject, setting.board))
+    if answering is Answering.OWN_PRESS and (pick or is_tapped(message)):
+        setting, follows = replace(setting, answering=Answering.JUDGE), None
     return OpenedLetter(
         number=received.id,
         digest=received.digest,
@@ -148,26 +152,15 @@ def open_letter(office: Office, received: Received, session: Session) -> OpenedL
         looks_automatic=as_it_came.sign if as_it_came.if_personal else "",
         sender=message.sender or "",
         tag=tag,
-        content=_read(message, _likely_setting(office, session, tag, answering)),
+        content=_read(message, setting),
         follows=follows,
+        unsure=pick.unsure if pick else (),
     )
 
 
 def read_header(raw: bytes) -> Incoming:
     """Reads only who a letter is from and what it answers, which is quick."""
     return read_message(re.split(rb"\r?\n\r?\n", raw, maxsplit=1)[0] + b"\r\n\r\n")
-
-
-def _answered_mails(office: Office, session: Session, arrived: datetime, header: Incoming) -> list[SentMail]:
-    """Returns the mail that a letter answers, or the last few with its tag if only that came back."""
-    if nonces := nonces_in(header):
-        rows = session.connection().execute(_BY_NONCE, {"nonce": nonces[0]})
-    elif tag := tag_in(header, office.config.judge.address):
-        rows = session.connection().execute(_BY_TAG, {"tag": str(tag), "arrived": arrived})
-    else:
-        return []
-    page = partial(as_html, office.templates, map_cid="map", close_up_cids=["close-up"])
-    return [SentMail(as_text(office.templates, body), partial(page, subject, body)) for subject, body in rows]
 
 
 def _likely_setting(office: Office, session: Session, tag: Tag | None, answering: Answering) -> Setting:
@@ -216,4 +209,6 @@ def _read(message: Incoming, setting: Setting) -> Letter:
         Quote(each.above, each.text, each.is_forward, OUR_FOOTER in each.text, each.heading)
         for each in message.quotations
     ]
-    return read_letter(message.text, setting, "" if is_caption else message.subject, quotes)
+    return read_letter(
+        message.text, setting, "" if is_caption or is_tapped(message) else message.subject, quotes
+    )

@@ -9,7 +9,7 @@ from dataclasses import replace
 from hmac import compare_digest
 
 from gm.judge.office import Office
-from gm.judge.post.reply_tags import TICKET, Tag, read_tag, shorten
+from gm.judge.post.reply_tags import TICKET, Tag, nonce_of_id, read_tag, shorten, tag_of_id
 from gm.mail.incoming import Incoming
 from gm.store.post import Posted
 
@@ -28,11 +28,18 @@ def make_ticket(office: Office, mail: Posted) -> str:
 def use_ticket(office: Office, message: Incoming) -> Incoming:
     """Takes any ticket out of a message's subject, and adds the id that it stands for to its references."""
     found = TICKET.search(message.subject)
-    if found is None:
+    if found is None and not any(map(is_ticket, message.references)):
         return message
-    ids = filter(None, [_id_of(office, found)])
-    subject = " ".join(TICKET.sub("", message.subject).split())
-    return replace(message, subject=subject, references=(*message.references, *ids))
+    # Such an id is believed without a seal, so only we may write one.
+    ids = [each for each in message.references if not is_ticket(each)]
+    if found and not any(tag_of_id(each) or nonce_of_id(each) for each in ids):
+        ids += filter(None, [_id_of(office, found)])
+    return replace(message, subject=" ".join(TICKET.sub("", message.subject).split()), references=tuple(ids))
+
+
+def is_tapped(message: Incoming) -> bool:
+    """Whether a message, whose ticket has been used, is a button's letter."""
+    return any(map(is_ticket, message.references[-1:]))
 
 
 def is_ticket(reference: str) -> bool:

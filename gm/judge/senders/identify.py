@@ -11,6 +11,7 @@ from gm.judge.office import Office
 from gm.judge.play.entry import is_barred, is_invited, is_open
 from gm.judge.post.opened_letter import OpenedLetter
 from gm.judge.post.reply_tags import Tag
+from gm.judge.post.tickets import is_tapped
 from gm.judge.senders.passwords import is_password
 from gm.letters.answers import GAME_NAME, words_of
 from gm.letters.letter import Letter
@@ -73,6 +74,9 @@ def identify(office: Office, session: Session, opened: OpenedLetter) -> Identity
     # A key says nothing in another game.
     if tag and its_game and its_game is not match.game:
         return _in_game(match, replace(opened, tag=replace(tag, phase=None)), None, False, initial)
+    # A button proves its seat only in its own phase.
+    if tag and tag.phase and is_tapped(opened.message) and tag.phase not in match.course.phases:
+        return _in_game(match, replace(opened, tag=replace(tag, key="")), None, False, initial)
     return _in_game(match, opened, keyed, owns_key, initial)
 
 

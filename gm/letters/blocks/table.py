@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from gm.letters.blocks import everyday, held, masters, new_game, notes, press, what_if
+from gm.letters.blocks import everyday, form, held, masters, new_game, notes, press, what_if
 from gm.letters.scan import Block, Scan
 from gm.letters.verbs import Trait, Verb, verbs_with
 
@@ -15,6 +15,7 @@ def _is(*verbs: Verb) -> Callable[[Scan], bool]:
 BLOCKS = (
     Block(held.opens_zine_press, held.take_zine_press),
     Block(everyday.is_plain_order, Scan.take_prose),
+    Block(form.opens_entry, form.take_entry),
     Block(what_if.opens_block, what_if.take_block),
     Block(what_if.opens_sentence, what_if.take_sentence),
     Block(everyday.ends_in_postcard, everyday.take_postcard),

@@ -1,0 +1,189 @@
+"""The buttons of a mail, and the reply that chooses one of them by its number or a word."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+from gm.letters.answers import has_reservation
+from gm.letters.commands import is_end_of_press
+from gm.letters.lines import Line, lines_of
+from gm.letters.verbs import PRESS_VERBS, Verb
+from gm.notation.words.typography import plain_letters
+from gm.rules.board import Board
+
+_ORDINALS = ("first 1st", "second 2nd", "third 3rd", "fourth 4th", "fifth 5th")
+_NUMBERS = {word: str(at) for at, words in enumerate(_ORDINALS, 1) for word in words.split()} | {
+    word: str(at) for at, word in enumerate(("one", "two", "three", "four", "five"), 1)
+}
+_AROUND = re.compile(
+    "sorry|oops|oh|ah|hi|ok|okay|its?|is|was|thats?|the|a|and|i|id|ill|meant?|want|like|take|choose|pick|go|with"
+    "|lets|do|please|pls|plz|thanks?|thx|you|cheers|number|no|option|choice|then|of|course|to|into|in"
+)
+_YES = re.compile(r"yes|y|yep|yeah|yup|sure|correct|exactly")
+_YES_AND_MORE = re.compile(rf"(?i)\W*({_YES.pattern}) ?[,.!;] (.*)")
+_AGREEING = re.compile(
+    "one|those|these|they|them|this|both|all|are|were|for|now|right|what|my|orders?|moves?|send|file|use|did"
+    "|spring|fall|autumn|winter|turn|season|phase|perfect|great|good"
+)
+_LONGEST_YES, _MOST_WORDS = 8, 3
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    """Tapping it opens a letter to the judge, which the reader can change before sending."""
+
+    label: str
+    letter: str
+    yes: bool = False
+    """A plain yes chooses it from its group."""
+    standing: bool = False
+    """It answers no question, so only its number chooses it."""
+    numbered: bool = True
+    """A reply cannot choose one that has no number. The words around it must say what to write."""
+    note: str = ""
+    subject: str = ""
+    """That of its letter, if not its label."""
+    number: int = 0
+    """Its place among the numbered buttons of its mail."""
+
+    @property
+    def text(self) -> str:
+        return f"{self.number}. {self.label}" if self.numbered else self.label
+
+    @property
+    def is_offer(self) -> bool:
+        return self.numbered and not self.standing
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether its letter means something only to the stored question that it answers."""
+        return self.letter.isdigit() or self.letter in ("YES", "YES ALWAYS", "NO")
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    """What a reply says once its choice is written out."""
+
+    text: str
+    unsure: tuple[Button, ...] = ()
+    """The buttons among which it tried to choose, if it is not clear which it meant."""
+
+
+def may_pick(text: str) -> bool:
+    """Whether a reply's first line is short enough to be a choice. Most letters need no more looking at."""
+    first = text.strip().partition("\n")[0]
+    return 0 < len(first.split()) <= _LONGEST_YES and not first.startswith(("A ", "F ")) and "?" not in first
+
+
+def read_pick(
+    text: str, groups: Sequence[Sequence[Button]], board: Board, by_words_only: bool = False
+) -> Pick | None:
+    """Puts the letters of the buttons that a reply's first line chooses in that line's place."""
+    first, _, rest = text.strip().partition("\n")
+    chosen = _chosen(first, groups, board, by_words_only)
+    if chosen is None and (more := _YES_AND_MORE.fullmatch(first)) and not has_reservation(first):
+        chosen, rest = _chosen(more[1], groups, board, by_words_only), f"{more[2]}\n{rest}".strip()
+    if chosen is None:
+        return None
+    written, buttons = _joined(chosen, rest, board), [each for each in chain(*groups) if each.numbered]
+    unsure = [each for each in buttons if each.is_offer] or buttons
+    return Pick(text, tuple(unsure)) if written is None else Pick(written)
+
+
+def _chosen(
+    first: str, groups: Sequence[Sequence[Button]], board: Board, by_words_only: bool
+) -> list[Button] | None:
+    """Lists the buttons that a line chooses: none if that is not clear. None if it is no choice for us."""
+    line, words = Line(first, board), _words(first)
+    buttons = [each for each in chain(*groups) if each.numbered]
+    if not (buttons and words) or line.command or line.glance.has_order:
+        return None
+    offers = [each for each in buttons if each.is_offer]
+    is_yes = _YES.fullmatch(words[0]) is not None
+    # In "no, the second" the rest says it all, but "no" alone chooses nothing.
+    telling = [each for each in words[is_yes:] if not _AROUND.fullmatch(each)]
+    telling = [each for each in telling if each != "one"] or telling * (words[-2:] != ["that", "one"])
+    if named := _by_words(telling, offers, is_denied="no" in words):
+        chosen = named if len(named) == 1 else []
+    elif by_words_only:
+        return None
+    elif telling and all(each in _NUMBERS or each.isdigit() for each in telling):
+        chosen = _by_number(telling, buttons)
+    elif (is_yes or words[-2:] == ["that", "one"]) and offers and _only_agrees(first):
+        chosen = _by_yes(groups)
+    else:
+        return None
+    # The handler of a stored question reads its own yes and its own numbers.
+    if all(
+        each.letter == str(each.number) or (is_yes and not telling and each.is_bare)
+        for each in chosen or offers or buttons
+    ):
+        return None
+    return chosen
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub("['’]", "", plain_letters(text).lower()))
+
+
+def _only_agrees(text: str) -> bool:
+    """Whether some words add nothing to a yes: "those are for Fall"."""
+    known = (any(each.fullmatch(word) for each in (_YES, _AROUND, _AGREEING)) for word in _words(text))
+    return all(known) and not has_reservation(text)
+
+
+def _by_number(words: list[str], buttons: list[Button]) -> list[Button]:
+    by_number = {str(each.number): each for each in buttons}
+    numbers = dict.fromkeys(_NUMBERS.get(each, each) for each in words)
+    return [by_number[each] for each in numbers] if numbers.keys() <= by_number.keys() else []
+
+
+def _by_words(words: list[str], offers: list[Button], is_denied: bool) -> list[Button]:
+    """Lists the offers whose labels have all of a few words. A stored question knows its own words."""
+    if is_denied or not 0 < len(words) <= _MOST_WORDS or words[0].isdigit() or words[0] in _NUMBERS:
+        return []
+    labels = ((each, _words(each.label)) for each in offers if not each.is_bare)
+    return [each for each, label in labels if all(_is_in(word, label) for word in words)]
+
+
+def _is_in(word: str, label: list[str]) -> bool:
+    return any(each == word or (len(word) > 2 and each.startswith(word)) for each in label)
+
+
+def _by_yes(groups: Sequence[Sequence[Button]]) -> list[Button]:
+    """Returns what a yes agrees to: one button of each question, or none if any leaves a choice."""
+    questions = [offers for group in groups if (offers := [each for each in group if each.is_offer])]
+    agreed = [[each for each in group if each.yes or each.letter == "YES"] or group for group in questions]
+    return list(chain(*agreed)) if all(len(each) == 1 for each in agreed) else []
+
+
+def _joined(chosen: list[Button], rest: str, board: Board) -> str | None:
+    """Writes some letters as one. A message that nothing ends comes last, or it would take in the others."""
+    unended = [each for each in chosen if _has_open_message(each.letter, board)]
+    if not chosen or len(unended) > 1 or sum(each.is_bare for each in chosen) > 1:
+        return None
+    ended = sorted((each for each in chosen if each not in unended), key=lambda each: not each.is_bare)
+    letters = [*(each.letter for each in ended), rest, *(each.letter for each in unended)]
+    return "\n".join(filter(str.strip, letters))
+
+
+def _has_open_message(letter: str, board: Board) -> bool:
+    lines = lines_of(letter, board)
+    marks = [each for each in lines if each.verb in PRESS_VERBS or is_end_of_press(each.text)]
+    return bool(marks) and not is_end_of_press(marks[-1].text)
+
+
+def with_heading_first(text: str, subject: str, board: Board) -> str:
+    """Keeps what is typed into a button's letter for a rival from being read for orders.
+
+    The line that names the reader may have been typed above, or deleted. The subject then still names them.
+    """
+    lines = lines_of(text, board)
+    filled = [each for each in lines if not each.is_blank]
+    headings = [each for each in filled if each.verb in (*PRESS_VERBS, Verb.REPLY_ALL)]
+    if headings and headings[0] is filled[-1] and not (headings[0].command and headings[0].command.body):
+        return "\n".join([headings[0].text, *(each.text for each in lines if each is not headings[0])])
+    subject = subject.rpartition("] ")[2]
+    is_for_rival = Line(subject, board).verb in (Verb.PRESS, Verb.BROADCAST)
+    return f"{subject}\n{text}" if is_for_rival and filled and not headings else text

@@ -1,0 +1,15 @@
+"""A blind player who only taps, or replies with numbers."""
+
+from tests.fog.comparing import whole_mail
+from tests.fog.stories import WORLDS
+
+
+def story(club, world):
+    club.start(at=WORLDS[world], variant="blind")
+    club.tap("France", club.last("France"), "Write my orders")
+    club.send("France", "99")
+    results = club.play(Germany="A Mun - Bur\nA Ruh S A Mun - Bur")["France"]
+    club.tap(
+        "France", results, "Write my orders", lambda body: body.replace("disband]:", "disband]: Gascony")
+    )
+    return [whole_mail(each) for each in club.mails("France")]

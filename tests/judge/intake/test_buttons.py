@@ -1,0 +1,165 @@
+"""Buttons by mail: what their tickets prove, and that every question has them."""
+
+import re
+from dataclasses import replace
+
+from tests.club import GM, POWERS, address, position, recipients, to, vouched
+
+DISLODGED = position({"France": "A bur, A par", "Germany": "A mun, A ruh"})
+ATTACK = "A Mun - Bur\nA Ruh S A Mun - Bur"
+
+
+def typing(**answers):
+    def edit(body):
+        for words, answer in answers.items():
+            body = re.sub(rf"(?m)^(.*{words} \[.*\]:)", rf"\1 {answer}", body)
+        return body
+
+    return edit
+
+
+def test_the_form_files_orders_with_nothing_but_an_address_a_subject_and_a_body(game):
+    (receipt,) = game.tap("France", game.last("France"), "Write my orders", typing(Paris="Burgundy"))
+    assert game.orders("France") == ["A par - bur"]
+    game.tap("France", receipt, "Undo")
+    assert game.orders("France") == []
+
+
+def test_an_untouched_form_does_no_harm_however_often_it_is_sent(game):
+    welcome = game.last("France")
+    game.write("France", "A Par - Bur")
+    for _ in range(5):
+        (reply,) = game.tap("France", welcome, "Write my orders")
+        assert "problem" not in reply.subject + reply.text and "Army Paris [" in reply
+    assert game.orders("France") == ["A par - bur"]
+
+
+def test_a_reader_of_plain_text_chooses_by_number(game):
+    receipt = game.write("France", "A Par - Bur")
+    number = re.search(r"(\d+)\. Undo", receipt.text)[1]
+    game.write("France", number)
+    assert game.orders("France") == []
+
+
+def test_a_ticket_proves_nothing_from_another_address(game):
+    mails = game.tap("thief@example.com", game.last("France"), "Write my orders", typing(Paris="Burgundy"))
+    assert game.orders("France") == [] and "Please confirm" in to(mails, "France").subject
+
+
+def test_a_ticket_does_not_show_the_key_and_cannot_be_altered(game):
+    welcome = game.last("France")
+    opened, key = (
+        welcome.button("Write my orders"),
+        re.search(r"gm\.(\w{20})", welcome.message["Message-ID"])[1],
+    )
+    assert key not in welcome.html
+    game.play()
+    forged = replace(opened, subject=opened.subject.replace("s1901m", "f1901m"), body="A Par - Bur")
+    game.deliver(forged.sent_by(address("France")))
+    assert "Please confirm" in to(game.run(), "France").subject and game.orders("France") == []
+
+
+def test_a_ticket_is_only_for_its_phase(game):
+    welcome = game.last("France")
+    game.play()
+    (question,) = game.tap("France", welcome, "Write my orders", typing(Paris="Burgundy"))
+    assert "Please confirm" in question.subject
+    assert "Too late" in to(game.tap("France", question, "Yes, it was me"), "France")
+    assert game.orders("France") == []
+
+
+def test_a_new_key_voids_every_button(game):
+    welcome = game.last("France")
+    game.send("France", "NEW KEY")
+    (question,) = game.tap("France", welcome, "Write my orders", typing(Paris="Burgundy"))
+    assert "Please confirm" in question.subject and game.orders("France") == []
+
+
+def test_a_tapped_letter_counts_again_after_a_restore(game):
+    game.back_up()
+    receipt = game.write("France", "A Par - Bur")
+    game.tap("France", receipt, "Write my orders", typing(Brest="Picardy"))
+    game.restore()
+    game.run()
+    assert sorted(game.orders("France")) == ["A par - bur", "F bre - pic"]
+
+
+def test_a_player_cannot_pause_a_game_with_an_id_like_a_tickets(game):
+    key = re.search(r"gm\.(\w{20})", game.last("France").message["Message-ID"])[1]
+    game.send("France", "STATUS", to=False, headers=[f"In-Reply-To: <gm.{key}.f1905m@button>"])
+    assert game.state()["status"] == "playing"
+
+
+def test_a_button_never_travels_in_press(game):
+    welcome = game.last("France")
+    link, subject = re.search(r'href="(mailto:[^"]+)', welcome.html)[1], welcome.button("Write my").subject
+    press = to(game.send("France", f"PRESS TO Italy\nSee <{link}> and {subject}\nENDPRESS"), "Italy")
+    ticket = subject.rpartition("#")[2].partition(".")[0]
+    assert "See" in press and ticket not in press.text + press.html and "Burgundy" not in press
+
+
+def test_words_for_a_rival_are_never_orders_wherever_they_are_typed(game):
+    welcome, lie = game.last("France"), "Hello, I'll move Paris to Picardy.\n"
+    for edit in (lambda body: body + lie, lambda body: lie + body, lambda _: lie):
+        assert lie.strip() in to(game.tap("France", welcome, "Italy", edit), "Italy")
+    assert game.orders("France") == []
+
+
+def test_press_has_answer_and_answer_all(game):
+    press = to(game.send("Italy", "PRESS TO France, Turkey\nPeace?"), "France")
+    assert recipients(game.tap("France", press, "Answer", lambda _: "Gladly")) == ["france", "italy"]
+    mails = game.tap("France", press, "Answer all", lambda body: "With pleasure\n" + body)
+    assert recipients(mails) == ["france", "italy", "turkey"] and "| With pleasure" in to(mails, "Turkey")
+
+
+def test_a_number_in_reply_to_press_is_press(game):
+    press = to(game.send("Italy", "PRESS TO France\nHow many builds?"), "France")
+    assert "| 1" in to(game.send("France", "1", to=press), "Italy")
+
+
+def test_held_words_go_with_a_tap(game):
+    press = to(game.send("Italy", "PRESS TO France\nPeace?"), "France")
+    question = game.write("France", "Tell Germany that Italy is lying", to=press)
+    assert "Italy is lying" in to(game.tap("France", question, "Germany"), "Germany")
+
+
+def test_a_held_letter_is_dropped_by_the_number_of_no(game):
+    (question,) = game.send("France", "A Par - Bur", to=False)
+    assert "discarded" in game.write("France", "2", to=question).subject and game.orders("France") == []
+
+
+def test_a_vote_by_a_tap(game):
+    notice = to(game.send("Italy", "PROPOSE DRAW"), "France")
+    assert "vote" in to(game.tap("France", notice, "Yes"), "France")
+    with game.match() as match:
+        assert match.seat_at(address("France")).vote is not None
+
+
+def test_which_game_by_a_tap(game):
+    game.start("other")
+    (question,) = game.send("France", "A Par - Bur", to=False, headers=vouched("France"))
+    game.tap("France", question, "other")
+    assert game.orders("France") == ["A par - bur"] and not game.state("test")["orders"].get("France")
+
+
+def test_the_gm_confirms_a_game_and_lets_a_newcomer_in_by_taps(club):
+    club.run()
+    (question,) = club.send(GM, "CREATE test\nentry = private", to=False)
+    club.tap(GM, question, "Yes")
+    club.send("new@example.com", "JOIN test", to=False, headers=vouched("new@example.com"))
+    mails = club.tap(GM, club.last(GM), "Let in")
+    assert "has a seat" in to(mails, GM)
+
+
+def test_the_gm_answers_a_player_and_adds_a_day_by_a_tap(game):
+    deadline = game.deadline
+    question = to(game.send("France", "PRESS TO GM\nMay I have more time?"), GM)
+    mails = game.tap(GM, question, "Add a day", lambda body: body + "Of course.")
+    assert (game.deadline - deadline).days == 1 and any("| Of course." in each for each in mails)
+
+
+def test_a_blind_retreat_and_the_order_after_it_in_one_form(club):
+    club.start(players=POWERS, at=DISLODGED, variant="blind")
+    results = club.play(Germany=ATTACK)["France"]
+    club.tap("France", results, "Write my orders", typing(Burgundy="Gascony", retreat="Spain", Paris="hold"))
+    assert club.orders("France") == ["A bur - gas", "A gas - spa", "A par H"]
