@@ -24,7 +24,7 @@ _ALL_WORDS = frozenset(word for words in _OPENINGS for word in words) - {
 }
 # A full stop after these belongs to the message or the password.
 _VERBATIM = verbs_with(Trait.PRESS) | verbs_with(Trait.SECRET) | {Verb.NOTE}
-_EVERYDAY = ("NO", "NEW", "REPLACE", "SIGN", "WHAT", "WHY", "MOVES", "NOTES")
+_EVERYDAY = ("NO", "NEW", "REPLACE", "SIGN", "WHAT", "WHY", "MOVES", "NOTES", "ALL", "LESS")
 _END_OF_PRESS = re.compile(
     r"\W*end[ _-]?(?:of )?(?:(?:postal|gr[ea]y) ?)?(?:pre+s+|broadcast|postal|statement)\W*", re.IGNORECASE
 )

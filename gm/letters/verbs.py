@@ -332,8 +332,8 @@ class Verb(StrEnum):
     )
     ALL_MAIL = Definition(
         "all_mail", Who.SEAT, "player.less_mail.send_all",
-        section="Your mail", words="set all mail", form=r"(?:set )?all (?:e-?)?mails?",
-        help=[("SET ALL MAIL", "", "Get every mail as it comes again.")],
+        section="Your mail", words="all mail, set all mail", form=r"(?:set )?all (?:e-?)?mails?",
+        help=[("ALL MAIL", "", "Get every mail as it comes again.")],
     )
     NEW_KEY = Definition(
         "new_key", Who.SEAT, "player.account.change_key",

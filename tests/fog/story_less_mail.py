@@ -13,5 +13,5 @@ def story(club, world):
     club.send("Italy", "PRESS TO France\nHello\nENDPRESS\nPRESS TO France\nAgain")
     club.wait(hours=23)
     assert "2 messages" in to(club.wait(hours=1), "France").subject
-    club.send("France", "SET ALL MAIL")
+    club.send("France", "ALL MAIL")
     return whole_mail(club, "France")

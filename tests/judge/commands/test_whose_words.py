@@ -19,7 +19,7 @@ def press(game):
 
 def asked(game, text, mail, **how):
     (question,) = game.send("France", text, to=mail, **how)
-    assert question.to == address("France") and "Reply with a number" in question
+    assert question.to == address("France") and "You need not type it again" in question
     return question
 
 
@@ -275,7 +275,7 @@ def test_a_choice_may_be_put_in_words(game, press, answer):
 
 def test_a_game_without_press_offers_to_send_none(club):
     club.start(press="none")
-    assert "Reply with a number" not in club.write("France", f"{ORDERS}\nPress: hello")
+    assert "You need not type it again" not in club.write("France", f"{ORDERS}\nPress: hello")
     assert len(club.orders("France")) == 3
 
 

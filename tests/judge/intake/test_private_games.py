@@ -242,7 +242,7 @@ def test_a_new_letter_cannot_tell_a_private_name_from_none(
 
 def test_a_stranger_inherits_no_seat_until_the_gm_agrees(begun):
     question = to(begun.send(SPARE, "JOIN test", to=False), GM)
-    assert f"1. {SPARE}, to stand by" in question
+    assert f"1. Let in {SPARE}, to stand by" in question
     assert "1 waiting to be let in" in begun.gm("game", "list")
     assert "spare" not in recipients(begun.send("Italy", "RESIGN"))
     begun.send(GM, "Yes, let him in.", to=question)

@@ -152,7 +152,7 @@ def test_a_game_is_chosen_by_its_number(club):
     club.start("one")
     club.start("two")
     asked = club.write("France", "A Par - Bur", to=False)
-    assert "1 for one, 2 for two." in asked
+    assert "  1. one\n  2. two" in asked
     again = club.write("France", "3", to=asked)
     club.write("France", "2", to=again)
     assert (club.state("one")["orders"], club.state("two")["orders"]) == ({}, {"France": ["A par - bur"]})
