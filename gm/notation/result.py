@@ -123,6 +123,38 @@ class Doubt:
     """Legal ones alone."""
 
 
+class Ground(StrEnum):
+    """Why orders are offered."""
+
+    NEAREST = auto()
+    """They are the nearest to words that were not understood for sure."""
+    CHOICE = auto()
+    """An order can be taken in several ways."""
+    CONVOY = auto()
+    """An army is to cross the sea, and its fleets have no order to carry it."""
+    AGAIN = auto()
+    """The writer asks for last turn's orders."""
+    ALL = auto()
+    """They are the first choices of all the other offers."""
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """Legal orders, and the text of a letter that would file them."""
+
+    orders: tuple[Order, ...]
+    letter: str
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """What a line or a sentence may have meant, the likeliest first. Nothing of it is on file."""
+
+    line: str
+    ground: Ground
+    choices: tuple[Choice, ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Reading:
     """The orders, problems and notes of one letter."""

@@ -1,0 +1,315 @@
+"""Cuts a sentence into clauses, and notes the places, units and verbs in each. It has no grammar."""
+
+import tomllib
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, StrEnum, auto
+from functools import cache, lru_cache
+from pathlib import Path
+
+from gm.notation.words.lexicon import Lexicon, Token
+from gm.notation.words.roles import WordRole
+from gm.notation.words.spelling import nearest_places
+from gm.notation.words.tokens import tokenise
+from gm.rules.units import Kind, Power, Province
+
+_MOST_WORDS, _MOST_CLAUSES, _MOST_PLACES = 120, 12, 6
+
+
+class Cue(StrEnum):
+    """What a word hints at. cues.toml lists the words that the grammar does not know."""
+
+    ARMY = auto()
+    FLEET = auto()
+    UNIT = auto()
+    MOVE = auto()
+    ATTACK = auto()
+    HOLD = auto()
+    GUARD = auto()
+    SUPPORT = auto()
+    CONVOY = auto()
+    RETREAT = auto()
+    DISBAND = auto()
+    BUILD = auto()
+    WAIVE = auto()
+    REMARK = auto()
+    JOINT = auto()
+    QUESTION = auto()
+
+
+NOUNS = frozenset({Cue.ARMY, Cue.FLEET, Cue.UNIT})
+AIDS = frozenset({Cue.SUPPORT, Cue.CONVOY, Cue.GUARD})
+VERBS = frozenset(Cue) - NOUNS - {Cue.REMARK, Cue.JOINT, Cue.QUESTION}
+_IN_MOVES = AIDS | {Cue.MOVE, Cue.ATTACK, Cue.HOLD, Cue.RETREAT}
+_PASSIVE = frozenset({WordRole.SUPPORTED_BY, WordRole.CONVOYED_BY})
+_BY_ROLE = {
+    Cue.ARMY: {WordRole.ARMY},
+    Cue.FLEET: {WordRole.FLEET},
+    Cue.UNIT: {WordRole.UNIT},
+    Cue.MOVE: {WordRole.MOVE, WordRole.BY_SEA, WordRole.CHANGE},
+    Cue.HOLD: {WordRole.HOLD, WordRole.KEEP},
+    Cue.SUPPORT: {WordRole.SUPPORT, WordRole.SUPPORTED_BY, WordRole.MUTUAL},
+    Cue.CONVOY: {WordRole.CONVOY, WordRole.CONVOYED_BY, WordRole.IS_CONVOYED},
+    Cue.RETREAT: {WordRole.RETREAT},
+    Cue.DISBAND: {WordRole.DISBAND},
+    Cue.BUILD: {WordRole.BUILD},
+    Cue.WAIVE: {WordRole.WAIVE, WordRole.WAIVED, WordRole.NO_BUILDS},
+}
+_BREAKS = frozenset({WordRole.COMMA, WordRole.STOP, WordRole.QUESTION, WordRole.AND})
+_BEFORE_NAME = frozenset({WordRole.ARTICLE, WordRole.MY, WordRole.COAST, WordRole.COAST_OF, WordRole.BEARING})
+_NOT_NOW = frozenset({WordRole.PAST, WordRole.OTHER_TIME})
+
+
+class Lean(Enum):
+    """The part in an order that the words around a name suggest for it."""
+
+    NONE = auto()
+    UNIT = auto()
+    """Where a unit stands: "from Paris", "the Paris army"."""
+    GOAL = auto()
+    MEANS = auto()
+    """ "With Paris", "via the North Sea"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    token: Token
+    cues: frozenset[Cue]
+    provinces: tuple[Province, ...]
+
+    def has(self, *roles: WordRole) -> bool:
+        return not self.token.roles.isdisjoint(roles)
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    """A place, a power or a type of unit that a clause names."""
+
+    provinces: tuple[Province, ...] = ()
+    power: Power | None = None
+    kind: Kind | None = None
+    lean: Lean = Lean.NONE
+    is_aided: bool = False
+    """It comes after a verb such as "help", as its object."""
+    is_sure: bool = True
+    """It is spelt right, and is no everyday word."""
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    named: tuple[Named, ...]
+    verbs: frozenset[Cue]
+    coasts: frozenset[str]
+    roles: frozenset[WordRole]
+    length: int
+    is_denied: bool
+    is_remark: bool
+    """It gives a reason, or tells of another time or another player."""
+    count: int
+    """How many units it asks for, as in "two armies"."""
+    is_said: bool = False
+    """It belongs to the sentence before, and is here only to be copied."""
+
+    @property
+    def is_echo(self) -> bool:
+        """Whether it asks for what the clause before did: "Paris too"."""
+        return not self.roles.isdisjoint({WordRole.ALSO, WordRole.AGAIN})
+
+    @property
+    def places(self) -> set[Province]:
+        return {at for each in self.named for at in each.provinces}
+
+
+def clauses_in(sentence: str, lexicon: Lexicon, power: Power, own: Collection[Province]) -> list[Clause]:
+    """Returns a sentence's clauses, or none if it asks for an answer. `own` are the writer's units."""
+    tokens = [each for token in tokenise(sentence, lexicon) for each in token.inner or (token,)]
+    words = _words(tokens[:_MOST_WORDS], lexicon)
+    pieces = list(_pieces(words, own))[:_MOST_CLAUSES]
+    opening = next((each for each in words if not each.has(WordRole.COURTESY, WordRole.CORRECTION, *_BREAKS)), None)
+    if opening is None or Cue.QUESTION in opening.cues:
+        return []
+    return [_clause(piece, power) for piece in pieces]
+
+
+@cache
+def _cues() -> dict[str, frozenset[Cue]]:
+    table: dict[str, frozenset[Cue]] = {}
+    for name, words in tomllib.loads(Path(__file__).with_name("cues.toml").read_text("utf-8")).items():
+        cue = Cue(name)
+        for word in words.split():
+            stems = (word, word + word[-1], word.removesuffix("e")) if cue in VERBS else ()
+            forms = [word, *(stem + end for stem in stems for end in ("ing", "in", "ed"))]
+            for form in forms + ([word + "s", word + "es"] if cue in VERBS | NOUNS else []):
+                table[form] = table.get(form, frozenset()) | {cue}
+    return table
+
+
+def _words(tokens: Sequence[Token], lexicon: Lexicon) -> list[Word]:
+    words: list[Word] = []
+    for at, token in enumerate(tokens):
+        text, ahead = token.text.lower(), tokens[at + 1 : at + 4]
+        cues = {cue for cue, roles in _BY_ROLE.items() if token.roles & roles} | _cues().get(text, set())
+        after_name = bool(words and (words[-1].provinces or words[-1].cues & NOUNS))
+        before_name = bool(ahead and ahead[0].provinces)
+        if len(text) == 1 and not (before_name if cues & NOUNS else after_name):
+            cues = set()  # the article, or a stray letter
+        elif text in ("ship", "ships") and ahead and ahead[0].roles & {WordRole.THE, WordRole.MY}:
+            cues = {Cue.CONVOY}
+        elif text.startswith("back") and _is_direction(token, words, ahead):
+            cues = {Cue.MOVE}
+        elif text.startswith(("attack", "invad", "takes", "grab", "hit", "captur", "occup", "enter")):
+            cues.add(Cue.ATTACK)
+        provinces = () if WordRole.BOTH in token.roles else token.provinces
+        if WordRole.UNKNOWN in token.roles and not cues:
+            provinces = _places_like(text.removesuffix("'s"), lexicon)
+        elif (token.roles & {WordRole.WATER} or text == "water") and not (words and words[-1].provinces):
+            provinces = tuple(sorted(lexicon.seas))
+        if WordRole.BEARING in token.roles and any(
+            lexicon.split.intersection(each.provinces) for each in (*words[-2:], *ahead)
+        ) and not (ahead and WordRole.TO in ahead[0].roles and not words[-1:]):
+            provinces = ()
+        words.append(Word(token, frozenset(() if provinces else cues), provinces))
+    return words
+
+
+def _is_direction(back: Token, before: Sequence[Word], ahead: Sequence[Token]) -> bool:
+    """Whether "back" says which way a unit goes, and not that it backs another."""
+    if WordRole.TO in back.roles or any(each.text.lower() == "home" for each in ahead[:1]):
+        return True
+    is_sent = any(each.cues & {Cue.MOVE, Cue.RETREAT} and not each.has(WordRole.LEAD) for each in before[-4:])
+    return back.text.lower() == "back" and is_sent and not any(each.has(WordRole.TO) for each in before[-1:])
+
+
+@lru_cache(maxsize=4096)
+def _places_like(word: str, lexicon: Lexicon) -> tuple[Province, ...]:
+    """Returns the provinces that a word may misspell, or be made from: "Belgian"."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import JaroWinkler
+
+    if not 4 <= len(word) <= 30:
+        return ()
+    names = [name for name in lexicon.spellings if len(name) > 4]
+    like = process.extractOne(word, names, scorer=JaroWinkler.similarity, score_cutoff=0.86)
+    near = nearest_places(word, lexicon) if len(word) > 4 or like else ()
+    return tuple(sorted({*near, *(lexicon.spellings[like[0]] if like else ())}))
+
+
+def _pieces(words: Sequence[Word], own: Collection[Province]) -> Iterator[list[Word]]:
+    piece: list[Word] = []
+    for at, word in enumerate(words):
+        is_break = word.has(*_BREAKS) or Cue.JOINT in word.cues
+        if piece and (is_break or _begins_clause(piece, words[at : at + 8], own)):
+            yield piece
+            piece = []
+        if not is_break:
+            piece.append(word)
+    if piece:
+        yield piece
+
+
+def _begins_clause(piece: Sequence[Word], rest: Sequence[Word], own: Collection[Province]) -> bool:
+    """Whether a new clause begins with the first of the `rest`, though no comma says so."""
+    word, last = rest[0], piece[-1]
+    has_name = any(each.provinces for each in piece)
+    if Cue.REMARK in word.cues or word.token.text.lower() in ("in case", "just in case"):
+        return True
+    if word.has(WordRole.INSTEAD_OF, *_PASSIVE):
+        return has_name and not last.has(WordRole.WILL, WordRole.IS)
+    if word.has(WordRole.WITH):
+        ends = next((at for at, each in enumerate(rest) if at and each.has(WordRole.WITH, *_BREAKS)), None)
+        return has_name and any(each.cues & AIDS for each in rest[:ends])
+    has_goal = any(each.provinces and _lean(piece, at) is Lean.GOAL for at, each in enumerate(piece))
+    has_unit = sum(bool(each.provinces or each.cues & NOUNS) for each in piece) > has_goal
+    if not (has_unit and (has_goal or Cue.HOLD in last.cues)) or not rest[1:]:
+        return False
+    if word.has(WordRole.TO):
+        return has_goal and bool(rest[1].cues & _IN_MOVES)
+    if not (last.provinces or last.has(WordRole.IN_PLACE) or last.token.text.lower().endswith("s")):
+        return False
+    is_unit = any(at in own for at in word.provinces) or bool(word.cues & NOUNS)
+    if is_unit or word.has(WordRole.MY, WordRole.THE):
+        return any(each.cues & _IN_MOVES or each.has(WordRole.TO) for each in rest[1:5])
+    return has_goal and bool(word.cues & _IN_MOVES) and any(each.provinces for each in rest[1:4])
+
+
+def _lean(words: Sequence[Word], at: int) -> Lean:
+    def is_passed(word: Word) -> bool:
+        is_coast = word.has(WordRole.COAST_OF) and word.token.text.lower() == "of"
+        return is_coast or word.has(*_BEFORE_NAME - {WordRole.COAST_OF})
+
+    before = [each for each in words[:at] if not is_passed(each)]
+    is_unit = any(each.cues & NOUNS for each in words[at + 1 : at + 2])
+    if before and before[-1].has(WordRole.AT) and before[1:] and before[-2].cues & NOUNS:
+        before, is_unit = before[:-2], True  # "the army in Paris"
+    elif before and before[-1].cues & NOUNS and before[-1] is words[at - 1]:
+        before, is_unit = before[:-1], True
+    if before and before[-1].has(WordRole.WITH, WordRole.VIA) and not before[-1].has(WordRole.TO):
+        return Lean.MEANS
+    if is_unit or (before and before[-1].has(WordRole.FROM)):
+        return Lean.UNIT
+    if before and (before[-1].has(WordRole.TO, WordRole.ONTO) or Cue.ATTACK in before[-1].cues):
+        return Lean.GOAL if before[1:] or not before[-1].has(WordRole.ONTO) else Lean.NONE
+    return Lean.NONE
+
+
+def _clause(words: Sequence[Word], power: Power) -> Clause:
+    named: list[Named] = []
+    aid = next((at for at, each in enumerate(words) if each.cues & AIDS), len(words))
+    is_passive = any(each.has(*_PASSIVE) for each in words) or any(
+        each.has(WordRole.FROM) or each.token.text.lower() == "by" for each in words[aid + 1 : aid + 2]
+    )
+    for at, word in enumerate(words):
+        kind = Kind.ARMY if Cue.ARMY in word.cues else Kind.FLEET if Cue.FLEET in word.cues else None
+        other = word.token.power if word.token.power != power and not word.provinces else None
+        if not (word.provinces or kind or other):
+            continue
+        text = word.token.text
+        is_sure = not word.provinces or (bool(word.token.provinces) and (len(text) > 3 or not text.islower()))
+        new = Named(word.provinces, other, kind, _lean(words, at), (at > aid) != is_passive, is_sure)
+        if named and named[-1].provinces and word.provinces and any(
+            each.has(WordRole.OR) for each in words[max(at - 2, 0) : at]
+        ):
+            named[-1] = replace(named[-1], provinces=named[-1].provinces + word.provinces)
+        else:
+            named.append(new)
+    roles = frozenset(role for each in words for role in each.token.roles)
+    verbs = frozenset(cue for each in words for cue in each.cues & VERBS)
+    if any(each.has(WordRole.IN_PLACE) for each in words[1:]) and not any(each.lean is Lean.GOAL for each in named):
+        verbs |= {Cue.HOLD} if verbs <= {Cue.MOVE, Cue.BUILD} and WordRole.IS not in roles else set()
+    counts = (int(each.token.value) for each in words if each.token.value in ("2", "3", "4"))
+    return Clause(
+        tuple(named[:_MOST_PLACES]),
+        verbs,
+        frozenset(each.token.value for each in words if each.has(WordRole.COAST, WordRole.BEARING)),
+        roles,
+        len(words),
+        any(_denies(each) for each in words),
+        _is_remark(words, power),
+        next(counts, 2 if WordRole.BOTH in roles else 1),
+    )
+
+
+def _denies(word: Word) -> bool:
+    is_idiom = word.token.text.lower() in ("no", "against") or Cue.HOLD in word.cues
+    return word.has(WordRole.NOT, WordRole.CANCEL, WordRole.INSTEAD_OF) and not is_idiom
+
+
+def _is_remark(words: Sequence[Word], power: Power) -> bool:
+    first = words[0]
+    if first.cues & {Cue.REMARK, Cue.QUESTION} or first.token.text.lower().endswith("in case"):
+        return True
+    if first.has(WordRole.TO) and words[1:] and words[1].cues & _IN_MOVES and not words[1].cues & AIDS:
+        return True
+    if any(each.has(*_NOT_NOW) and not each.cues & AIDS for each in words):
+        return True
+    last = max((at for at, each in enumerate(words) if each.provinces), default=len(words))
+    if sum(bool(each.provinces) for each in words) > 1 and any(
+        each.has(WordRole.VERDICT) for each in words[last + 1 : last + 2]
+    ):
+        return True  # "Paris to Brest is a long walk"
+    for word in words:
+        if word.provinces or word.cues & (NOUNS | _IN_MOVES):
+            return False
+        if word.token.power not in (None, power) or word.has(WordRole.SOMEONE):
+            return True
+    return False

@@ -1,0 +1,148 @@
+"""Puts together the few sets of orders that one sentence may mean."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from dataclasses import replace
+from itertools import islice
+
+from gm.notation.nearest.clauses import AIDS, Clause, Cue, Lean, Named
+from gm.notation.nearest.legal import convoys_lacking
+from gm.notation.nearest.ranking import Context, rank
+from gm.notation.resolve.known_units import KnownUnits
+from gm.notation.words.roles import WordRole
+from gm.rules.orders import Build, Convoy, Hold, Move, Order, Remove, Support, Waive
+from gm.rules.phase import Stage
+from gm.rules.units import Province, province_of
+
+MOST_CHOICES = 3
+_CLOSE = 1.6
+"""An order that scores this much less than the best is not offered beside it."""
+_MOST_TRIED = 12
+
+
+def province_ordered(order: Order) -> Province:
+    """Returns where the order's unit stands. A waiver has none, and gets an empty name."""
+    return "" if isinstance(order, Waive) else order.unit.province
+
+
+def meanings(
+    clauses: Sequence[Clause],
+    context: Context,
+    given: Mapping[Province, Order],
+    is_legal: Callable[[Order], bool],
+) -> list[tuple[Order, ...]]:
+    """Returns what the clauses may order, the best first. The units with an order `given` keep it."""
+    plans, taken = dict(context.plans), dict(given)
+    clauses = _filled_in(clauses, context.known)
+    best: list[Order] = []
+    others: list[tuple[float, Order, Order]] = []
+    # A support leans on the move that it is for, wherever that stands, and a denial yields to any order.
+    for at, clause in sorted(enumerate(clauses), key=lambda each: (each[1].is_denied, bool(each[1].verbs & AIDS))):
+        beside = [*clauses[max(at - 2, 0) : at], *clauses[at + 1 : at + 2]]
+        nearby = {place for each in beside for place in each.places} | (set() if at else context.nearby)
+        for _ in range(clause.count if context.known.phase.stage is Stage.ADJUSTMENT else 1):
+            ranked = rank(clause, Context(context.known, plans, nearby))
+            free = _free(ranked, clause, taken, is_legal)
+            if not free:
+                break
+            top, first = free[0]
+            chosen = _for_each_unit(first, clause, ranked, taken, plans)
+            best += chosen
+            others += [(top - score, first, each) for score, each in free[1:] if len(chosen) == 1]
+            for each in chosen:
+                plans[province_ordered(each)] = taken[province_ordered(each)] = each
+            taken.pop("", None)
+    whole = _with_partners(best, context, given)
+    sets = [whole, tuple(best)]
+    for _, first, other in sorted(others, key=lambda each: each[0]):
+        if all(each is first or province_ordered(each) != province_ordered(other) for each in best):
+            sets.append(_with_partners([other if each is first else each for each in best], context, given))
+    return [each for each in dict.fromkeys(sets) if each]
+
+
+def _free(
+    ranked: Sequence[tuple[float, Order]],
+    clause: Clause,
+    taken: Mapping[Province, Order],
+    is_legal: Callable[[Order], bool],
+) -> list[tuple[float, Order]]:
+    """Returns the best few legal orders for units that have none, unless the clause is about one that has."""
+    close = [(score, order) for score, order in ranked if score > ranked[0][0] - _CLOSE]
+    if any(order in taken.values() and not isinstance(order, Build | Remove) for _, order in close[:MOST_CHOICES]):
+        return []
+    free = [each for each in close if province_ordered(each[1]) not in taken][:_MOST_TRIED]
+    return list(islice((each for each in free if is_legal(each[1])), MOST_CHOICES))
+
+
+def _for_each_unit(
+    first: Order,
+    clause: Clause,
+    ranked: Iterable[tuple[float, Order]],
+    taken: Mapping[Province, Order],
+    plans: Mapping[Province, Order],
+) -> list[Order]:
+    """Returns the order, and its like for the other units if the clause says "everyone" or "both"."""
+    is_many = clause.roles & {WordRole.ALL, WordRole.OTHER, WordRole.PLURAL}
+    if not (is_many and isinstance(first, Hold | Support)) or first.unit.province in clause.places:
+        return [first]
+    spared = taken.keys() | (plans.keys() if WordRole.OTHER in clause.roles else set())
+    alike = (each for _, each in ranked if isinstance(each, Hold | Support) and each == replace(first, unit=each.unit))
+    return [each for each in alike if each.unit.province not in spared]
+
+
+def _with_partners(orders: Sequence[Order], context: Context, given: Mapping[Province, Order]) -> tuple[Order, ...]:
+    """Adds the moves that the orders aid, and the convoys that their moves need."""
+    known, found = context.known, {province_ordered(each): each for each in orders}
+    added: list[Order] = []
+    for order in orders:
+        if isinstance(order, Support | Convoy) and order.to:
+            at = order.army if isinstance(order, Convoy) else province_of(order.target)
+            if at in known.own and at not in found and at not in given:
+                steps = known.board.landings(known.own[at], order.to)
+                if len(steps) < 2:
+                    by_sea = bool(steps) and isinstance(order, Convoy)
+                    found[at] = Move(known.own[at], steps[0] if steps else order.to, by_sea)
+                    added.append(found[at])
+    for move in [each for each in found.values() if isinstance(each, Move)]:
+        convoys = convoys_lacking(move, {**context.plans, **found}, known)
+        added += (each for each in convoys if each.unit.province not in {*found, *given})
+    return (*orders, *added)
+
+
+def _filled_in(clauses: Sequence[Clause], known: KnownUnits) -> list[Clause]:
+    """Gives a clause that only names a unit the verb and objects of its neighbour: "and Paris too"."""
+    filled = list(clauses)
+    own = {*known.own, *known.view.build_sites} if known.phase.stage is Stage.ADJUSTMENT else {*known.own}
+    for at, clause in enumerate(clauses):
+        if clause.verbs - {Cue.BUILD} or clause.is_denied or clause.is_remark or not _is_unit(clause.named, own):
+            continue
+        is_echo = clause.is_echo
+        later = [] if is_echo else [each for each in clauses[at + 1 : at + 4] if each.verbs][:1]
+        shares = [each for each in later if _has_subject(each, own)]
+        earlier = [each for each in filled[max(at - 1, 0) : at] if each.verbs or len(each.named) > 1]
+        if (model := next(iter(shares or earlier), None)) and (is_echo or clause.length <= 5):
+            filled[at] = _modelled_on(model, clause, known)
+    return filled
+
+
+def _is_unit(named: Sequence[Named], own: Set[Province]) -> bool:
+    places = [each for each in named if each.provinces]
+    if not places:
+        return any(each.kind for each in named)
+    return len(places) == 1 and places[0].lean is not Lean.GOAL and not own.isdisjoint(places[0].provinces)
+
+
+def _has_subject(clause: Clause, own: Set[Province]) -> bool:
+    """Whether a clause names a unit that holds or helps, as another could too."""
+    units = [each for each in clause.named if each.kind or not own.isdisjoint(each.provinces)]
+    return any(not each.is_aided and each.lean is not Lean.GOAL for each in units) and bool(
+        clause.verbs & {*AIDS, Cue.HOLD, Cue.DISBAND}
+    )
+
+
+def _modelled_on(model: Clause, clause: Clause, known: KnownUnits) -> Clause:
+    if known.phase.stage is Stage.ADJUSTMENT:
+        has_kind = any(each.kind for each in clause.named) or known.balance < 0
+        objects = [] if has_kind else [each for each in model.named if each.kind]
+    else:
+        objects = [each for each in model.named if each.lean is Lean.GOAL or (each.is_aided and each.lean is not Lean.MEANS)]
+    return replace(model, named=(*clause.named, *objects), count=clause.count, is_said=False)
