@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from gm.game.filing import Filed
-from gm.notation.result import Doubt, Note, Problem, Remark
+from gm.notation.result import Doubt, Note, Offer, Problem, Remark
 from gm.rules.orders import Order
 from gm.views.view import Postcard, View
 
@@ -21,19 +21,21 @@ class Receipt:
     changed: bool = False
     """The letter put orders on file."""
     doubts: tuple[Doubt, ...] = ()
-    """Orders that are offered, and not on file."""
+    """Orders that the grammar read but was not sure of. They are not on file."""
     before: Filed | None = None
     """What was on file before the letter, if it may have changed that."""
+    offers: tuple[Offer, ...] = ()
+    """What the writer can order with a tap. The doubts are among them."""
 
     @property
     def offered(self) -> tuple[str, ...]:
         """The lines or sentences, as typed, for which some order is offered."""
-        return tuple(dict.fromkeys(each.line for each in self.doubts))
+        return tuple(dict.fromkeys(each.line for each in self.offers if each.line))
 
     @property
     def has_news(self) -> bool:
         """Whether the letter changed an order, tried to, or may have meant to."""
-        return bool(self.changed or self.problems or self.refused or self.offered)
+        return bool(self.changed or self.problems or self.refused or self.doubts or self.offers)
 
     @property
     def warnings(self) -> tuple[Note, ...]:

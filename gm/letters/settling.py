@@ -1,17 +1,18 @@
 """Settles a letter's orders against its writer's View, and hands them to the game as values."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from gm.game.filing import Filed
 from gm.game.take_orders import Finality, Sent, final_retreats
-from gm.letters.everyday.meanings import Sentence
+from gm.letters.everyday.meanings import FOR_RIVAL, Sentence, Want
 from gm.letters.letter import Letter
 from gm.letters.lines import lines_of
 from gm.letters.verbs import Verb
 from gm.notation.reader import OrderText
-from gm.notation.result import Note, Remark
+from gm.notation.result import Note, Offer, Reading, Remark
+from gm.rules.orders import Order
 from gm.views.view import View
 
 _INSTEAD = re.compile(r"\b(?:instead|rather than|make (?:that|it))\b", re.IGNORECASE)
@@ -38,6 +39,20 @@ def settle_orders(
         reading = replace(reading, notes=tuple(each for each in reading.notes if not _is_about(each, texts)))
     replaces_list = bool(filed) and _INSTEAD.search(letter.orders.text) is not None
     return Sent(reading, clears, _finality(letter), replaces_list, late)
+
+
+def offer_orders(
+    letter: Letter, reading: Reading, view: View, filed: Filed, last_turn: Callable[[], Iterable[Order]]
+) -> tuple[Offer, ...]:
+    """Returns what to offer for a letter whose orders are `filed` by now. Words for a person draw no offer."""
+    # Imported here, since `gm adjudicate` offers nothing.
+    from gm.notation.nearest.offers import offers_for
+
+    def is_for_a_person(text: str) -> bool:
+        said = (each.text for each in letter.sentences() if each.want in (*FOR_RIVAL, Want.PERSON))
+        return any(each in text or text in each for each in said)
+
+    return offers_for(letter.orders, reading, view, filed, last_turn, is_for_a_person)
 
 
 def orders_among(text: str, view: View) -> list[str]:

@@ -55,6 +55,16 @@ class OrderText:
     def glance(self) -> Glance:
         return Glance.at(self.lines)
 
+    @property
+    def without_talk(self) -> str:
+        """The text as typed, less the lines that are plainly talk. Headings and conditions stay."""
+        return "\n".join(
+            " " * line.indent + line.text
+            for line in self.lines
+            if not line.statements
+            or any(not isinstance(each, Talk) or each.order_like for each in line.statements)
+        ).strip("\n")
+
     def settle(
         self,
         view: View,

@@ -132,6 +132,8 @@ class Ground(StrEnum):
     """An order can be taken in several ways."""
     CONVOY = auto()
     """An army is to cross the sea, and its fleets have no order to carry it."""
+    AIDED = auto()
+    """A support or a convoy is for a unit of the writer's that has no order."""
     AGAIN = auto()
     """The writer asks for last turn's orders."""
     ALL = auto()

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 from gm.game.receipt import Receipt
 from gm.notation.conditions import Conditional, every_order, unmarked
-from gm.notation.result import Note, Problem, Remark
+from gm.notation.result import Choice, Note, Offer, Problem, Remark
 from gm.notation.writing import write_order
-from gm.reports.changes import Change, changes_between, write_on_a_line
+from gm.reports.changes import Change, changes_between
 from gm.reports.map.scene import Scene
 from gm.reports.problems import explain
 from gm.reports.templating import Templates
+from gm.rules.board import Board
 from gm.rules.orders import Disband
+from gm.rules.units import Place
 
 # A mail must stay short enough to be read, whatever the letter held.
 _MOST_REMARKS = 40
@@ -38,11 +40,21 @@ class PostcardAnswer:
 
 
 @dataclass(frozen=True, slots=True)
+class OfferedChoice:
+    """Some orders in full names, and the letter that would file them."""
+
+    label: str
+    letter: str
+
+
+@dataclass(frozen=True, slots=True)
 class OfferedOrders:
-    """A line of the letter, and the orders that it may have meant."""
+    """A line of the letter, and what it may have meant. `orders` are those of the first choice."""
 
     line: str
     orders: list[str]
+    ground: str
+    choices: list[OfferedChoice]
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,9 +79,11 @@ def receipt_news(templates: Templates, receipt: Receipt) -> ReceiptNews:
         shown = items[:_MOST_REMARKS]
         return [QuotedLine(each.line[:_LONGEST_LINE], explain(templates, each, view)) for each in shown]
 
-    asked = {each.line for each in receipt.doubts}
+    def is_asked_about(note: Note) -> bool:
+        return note.remark is Remark.TALK and any(each in note.line for each in receipt.offered)
+
     notes = [each for each in receipt.notes if each not in receipt.warnings]
-    notes = [each for each in notes if each.remark is not Remark.TALK or each.line not in asked]
+    notes = [each for each in notes if not is_asked_about(each)]
     cards = [
         PostcardAnswer(write_order(card.order, board), card.annihilated, isinstance(card.order, Disband))
         for card in receipt.postcards or ()
@@ -82,12 +96,24 @@ def receipt_news(templates: Templates, receipt: Receipt) -> ReceiptNews:
         postcards=None if receipt.postcards is None else cards,
         changed=receipt.changed,
         changes=changes_between(templates, receipt.before or {}, receipt.filed, view)[:_MOST_REMARKS],
-        offers=[
-            OfferedOrders(
-                each.line[:_LONGEST_LINE], [write_on_a_line(templates, entry, view) for entry in each.entries]
-            )
-            for each in receipt.doubts
-        ],
+        offers=[_offered(templates, each, board) for each in receipt.offers],
+    )
+
+
+def _offered(templates: Templates, offer: Offer, board: Board) -> OfferedOrders:
+    def place(at: Place) -> tuple[str, str]:
+        province, _, coast = at.partition("/")
+        return board.names[province], coast
+
+    def label(choice: Choice) -> str:
+        orders = [(type(each).__name__.lower(), each) for each in choice.orders]
+        return " ".join(templates.render("parts/in_full.txt", orders=orders, place=place).split())
+
+    return OfferedOrders(
+        offer.line[:_LONGEST_LINE],
+        [write_order(order, board) for each in offer.choices[:1] for order in each.orders],
+        offer.ground,
+        [OfferedChoice(label(each), each.letter) for each in offer.choices],
     )
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 
 from sqlalchemy import select
 
@@ -10,17 +12,22 @@ from gm.game.receipt import Receipt
 from gm.game.take_orders import Finality, Sent, Taken, final_retreats, take_orders
 from gm.judge.commands.request import MOST_COMMANDS, Refused, Request
 from gm.judge.match import fold
+from gm.judge.play.remembered import last_turns
 from gm.judge.play.restored import has_had
 from gm.judge.post.intended_phase import orders_sent
 from gm.letters.everyday.meanings import Sentence
 from gm.letters.letter import Letter
+from gm.letters.settling import offer_orders
 from gm.letters.verbs import Trait, Verb
-from gm.notation.result import Doubt
-from gm.rules.phase import Phase
+from gm.notation.conditions import count_conditions
+from gm.notation.result import Reading
+from gm.rules.orders import Misorder, Order, power_of
+from gm.rules.phase import Phase, Stage
 from gm.rules.units import Power
 from gm.store.post import Received, State
-from gm.store.questions import Asks
 from gm.store.rounds import Filing
+
+_LONGEST_BUTTON, _MOST_LOOKED_BACK = 1500, 30
 
 
 def obey_orders(request: Request, letter: Letter, answered: Sequence[Sentence]) -> Receipt | None:
@@ -35,11 +42,12 @@ def obey_orders(request: Request, letter: Letter, answered: Sequence[Sentence]) 
         if not _is_shut_out(request, power):
             if letter.first(Verb.UNDO):
                 _try_undo(request, power)
-            receipt = file_letter(request, power, letter, answered)
+            receipt, reading = _file(request, power, letter, answered)
             request.topics += (each.verb for each in special)
-            if receipt.doubts:
-                _offer(request, receipt.doubts)
-            return receipt
+            offers = offer_orders(letter, reading, receipt.view, receipt.filed, partial(_last_moves, request))
+            if offers:
+                request.topic = request.words("answers/orders.topic")
+            return replace(receipt, offers=offers)
     _ask_about_unclear(request, letter)
     if special or request.orders_in(letter).reading.has_attempt:
         request.need_player()
@@ -47,13 +55,14 @@ def obey_orders(request: Request, letter: Letter, answered: Sequence[Sentence]) 
     return None
 
 
-def file_letter(
-    request: Request,
-    power: Power,
-    letter: Letter,
-    answered: Sequence[Sentence] = (),
-    by_master: str | None = None,
-) -> Receipt:
+def file_letter(request: Request, power: Power, letter: Letter, by_master: str) -> Receipt:
+    """Files the orders that a master enters for a power."""
+    return _file(request, power, letter, (), by_master)[0]
+
+
+def _file(
+    request: Request, power: Power, letter: Letter, answered: Sequence[Sentence], by_master: str | None = None
+) -> tuple[Receipt, Reading]:
     """Files a letter's orders for a power. They count from its arrival, so they cannot undo a later one's."""
     match = request.match
     before = match.filed(power)
@@ -67,10 +76,13 @@ def file_letter(
     if sent.postcard is not Finality.NONE and match.public.whole_board:
         request.complain("open/answers.no_postcards")
     if phase := request.intended.other_phase:
-        _refuse_as_late(request, sent.reading.late, taken.late_commands, phase)
+        again = "" if by_master else letter.orders.without_talk
+        _refuse_as_late(request, sent.reading.late, taken.late_commands, phase, again)
     if taken.clears:
         request.say("answers/orders.cleared")
-    return replace(taken.receipt, view=match.view(power), filed=match.filed(power), before=before)
+    return replace(
+        taken.receipt, view=match.view(power), filed=match.filed(power), before=before
+    ), sent.reading
 
 
 def _take(request: Request, power: Power, sent: Sent) -> Taken:
@@ -96,12 +108,12 @@ def _file_while_closed(request: Request, power: Power, letter: Letter) -> Receip
     return Receipt(match.view(power), match.filed(power), problems, changed=bool(later), before=before)
 
 
-def _offer(request: Request, doubts: tuple[Doubt, ...]) -> None:
-    """Keeps the orders that a letter may have meant, for a YES to its receipt to file."""
-    orders: Filed = {}
-    for each in doubts:
-        orders = {**orders, each.phase: orders.get(each.phase, ()) + each.entries}
-    request.offer = request.ask(Asks.THESE_ORDERS, round_id=request.match.round.id, orders=orders)
+def _last_moves(request: Request) -> list[Order]:
+    """Returns the orders that the writer gave in the last Spring or Fall."""
+    reports = (report for turn in last_turns(request.match) for report in request.disclosure.reports(turn))
+    rulings = [each.rulings for each in reports if each.phase.stage is Stage.MOVEMENT][-1:]
+    orders = (each.order for each in chain(*rulings) if each.ordered and not isinstance(each.order, Misorder))
+    return [each for each in orders if power_of(each) == request.power]
 
 
 def _try_undo(request: Request, power: Power) -> None:
@@ -111,13 +123,20 @@ def _try_undo(request: Request, power: Power) -> None:
         request.complain("answers/letters.refused", line="UNDO", why=str(refusal))
 
 
-def _refuse_as_late(request: Request, lines: tuple[str, ...], has_commands: bool, phase: Phase) -> None:
-    """Refuses a letter's orders and the CLEAR or POSTCARD that came with them, in one paragraph."""
+def _refuse_as_late(
+    request: Request, lines: tuple[str, ...], has_commands: bool, phase: Phase, again: str
+) -> None:
+    """Refuses a letter's orders and the CLEAR or POSTCARD that came with them, and offers to send them `again`."""
     is_ahead = phase > request.match.phase
     if lines and (not is_ahead or has_had(request.match, phase)):
         shown = [line[:200] for line in lines[:40]]
         request.complain(
-            "answers/orders.late", lines=shown, phase=str(phase), undone=is_ahead, commands=has_commands
+            "answers/orders.late",
+            lines=shown,
+            phase=str(phase),
+            undone=is_ahead,
+            commands=has_commands,
+            again=again if len(again) <= _LONGEST_BUTTON else "",
         )
     elif lines or has_commands:
         request.refusals.append("! " + request.words("answers/refusals.other_phase", phase=str(phase)))
@@ -142,22 +161,41 @@ def _is_shut_out(request: Request, power: Power) -> bool:
 
 
 def undo(request: Request, power: Power) -> None:
-    """Files again what stood before the seat's last letter. A retreat that a postcard made final stays."""
+    """Takes back the seat's last letter that changed its orders. A retreat that a postcard made final stays."""
     request.need_open_phase()
     match, filings = request.match, request.match.filings(power)
-    letters = select(Received.id).where(
-        Received.state == State.HANDLED,
-        Received.seat_id == request.own_seat().id,
-        Received.arrived >= match.round.letters_from,
-        Received.id != request.letter_id,
-    )
-    last = match.session.scalar(letters.order_by(Received.handled.desc(), Received.id.desc()).limit(1))
-    others = [each for each in filings if each.by_master or (each.confirmed_by or each.letter_id) != last]
+    others = _without_last_change(request, filings)
     earlier, view = fold(others), match.view(power)
     final = final_retreats(view)
-    if last is None or file_orders(earlier, final) == match.filed(power):
+    if len(others) == len(filings) or file_orders(earlier, final) == match.filed(power):
         raise request.refusal(
             "answers/orders.nothing_to_undo", final=len(others) < len(filings) and bool(final)
         )
     request.refile(Filing(power=power, clears=True, entries=earlier))
     request.say("answers/orders.undone", final=any(each.postcard for each in view.retreating))
+
+
+def _without_last_change(request: Request, filings: list[Filing]) -> list[Filing]:
+    """Leaves out the filings of the seat's last letter that changed anything, and of its letters since."""
+    letters = select(Received.id).where(
+        Received.state == State.HANDLED,
+        Received.seat_id == request.own_seat().id,
+        Received.arrived >= request.match.round.letters_from,
+        Received.id != request.letter_id,
+        Received.id.in_({each.confirmed_by or each.letter_id for each in filings}),
+    )
+    newest = letters.order_by(Received.handled.desc(), Received.id.desc()).limit(_MOST_LOOKED_BACK)
+    left, now = filings, _in_effect(fold(filings))
+    for letter_id in request.match.session.scalars(newest).all():
+        left = [each for each in left if each.by_master or (each.confirmed_by or each.letter_id) != letter_id]
+        if _in_effect(fold(left)) != now:
+            return left
+    return filings
+
+
+def _in_effect(filed: Filed) -> dict[Phase, object]:
+    """Returns orders in a form to compare. Their sequence matters only in Winter, or among conditions."""
+    return {
+        phase: entries if phase.stage is Stage.ADJUSTMENT or count_conditions(entries) else set(entries)
+        for phase, entries in filed.items()
+    }

@@ -173,8 +173,6 @@ class Talk:
     """It could be a greeting or a sign-off."""
     doubted: tuple[Instruction, ...] = ()
     """Orders within it that the writer may have meant."""
-    states_intent: bool = False
-    """It is "I", words that we do not know, and then an order: "I am risking Sev to Bla"."""
     places: tuple[Province, ...] = ()
     """The places that it names, if it may be an order that was not understood."""
     of_retreats: bool = False

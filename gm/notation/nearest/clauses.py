@@ -66,6 +66,8 @@ class Lean(Enum):
     NONE = auto()
     UNIT = auto()
     """Where a unit stands: "from Paris", "the Paris army"."""
+    SUBJECT = auto()
+    """It is the first name, and a verb follows."""
     GOAL = auto()
     MEANS = auto()
     """ "With Paris", "via the North Sea"."""
@@ -107,8 +109,12 @@ class Clause:
     """It gives a reason, or tells of another time or another player."""
     count: int
     """How many units it asks for, as in "two armies"."""
+    has_notation: bool
+    """It has "A Par" or "Par - Bur", which the grammar reads better."""
+    strays: int
+    """How many of its words mean nothing here."""
     is_said: bool = False
-    """It belongs to the sentence before, and is here only to be copied."""
+    """It has been dealt with, and is here only for others to lean on."""
 
     @property
     def is_echo(self) -> bool:
@@ -125,7 +131,9 @@ def clauses_in(sentence: str, lexicon: Lexicon, power: Power, own: Collection[Pr
     tokens = [each for token in tokenise(sentence, lexicon) for each in token.inner or (token,)]
     words = _words(tokens[:_MOST_WORDS], lexicon)
     pieces = list(_pieces(words, own))[:_MOST_CLAUSES]
-    opening = next((each for each in words if not each.has(WordRole.COURTESY, WordRole.CORRECTION, *_BREAKS)), None)
+    opening = next(
+        (each for each in words if not each.has(WordRole.COURTESY, WordRole.CORRECTION, *_BREAKS)), None
+    )
     if opening is None or Cue.QUESTION in opening.cues:
         return []
     return [_clause(piece, power) for piece in pieces]
@@ -148,11 +156,12 @@ def _words(tokens: Sequence[Token], lexicon: Lexicon) -> list[Word]:
     words: list[Word] = []
     for at, token in enumerate(tokens):
         text, ahead = token.text.lower(), tokens[at + 1 : at + 4]
-        cues = {cue for cue, roles in _BY_ROLE.items() if token.roles & roles} | _cues().get(text, set())
+        cues = {cue for cue, roles in _BY_ROLE.items() if token.roles & roles}
+        cues |= _cues().get(text.rpartition(" ")[2] if WordRole.I in token.roles else text, set())
         after_name = bool(words and (words[-1].provinces or words[-1].cues & NOUNS))
         before_name = bool(ahead and ahead[0].provinces)
         if len(text) == 1 and not (before_name if cues & NOUNS else after_name):
-            cues = set()  # the article, or a stray letter
+            cues &= {Cue.JOINT}  # the article, or a stray letter
         elif text in ("ship", "ships") and ahead and ahead[0].roles & {WordRole.THE, WordRole.MY}:
             cues = {Cue.CONVOY}
         elif text.startswith("back") and _is_direction(token, words, ahead):
@@ -164,9 +173,11 @@ def _words(tokens: Sequence[Token], lexicon: Lexicon) -> list[Word]:
             provinces = _places_like(text.removesuffix("'s"), lexicon)
         elif (token.roles & {WordRole.WATER} or text == "water") and not (words and words[-1].provinces):
             provinces = tuple(sorted(lexicon.seas))
-        if WordRole.BEARING in token.roles and any(
-            lexicon.split.intersection(each.provinces) for each in (*words[-2:], *ahead)
-        ) and not (ahead and WordRole.TO in ahead[0].roles and not words[-1:]):
+        if (
+            WordRole.BEARING in token.roles
+            and any(lexicon.split.intersection(each.provinces) for each in (*words[-2:], *ahead))
+            and not (ahead and WordRole.TO in ahead[0].roles and not words[-1:])
+        ):
             provinces = ()
         words.append(Word(token, frozenset(() if provinces else cues), provinces))
     return words
@@ -217,7 +228,8 @@ def _begins_clause(piece: Sequence[Word], rest: Sequence[Word], own: Collection[
         return has_name and not last.has(WordRole.WILL, WordRole.IS)
     if word.has(WordRole.WITH):
         ends = next((at for at, each in enumerate(rest) if at and each.has(WordRole.WITH, *_BREAKS)), None)
-        return has_name and any(each.cues & AIDS for each in rest[:ends])
+        is_helper = any(each.provinces or each.cues & NOUNS for each in rest[:ends])
+        return has_name and is_helper and any(each.cues & AIDS for each in rest[:ends])
     has_goal = any(each.provinces and _lean(piece, at) is Lean.GOAL for at, each in enumerate(piece))
     has_unit = sum(bool(each.provinces or each.cues & NOUNS) for each in piece) > has_goal
     if not (has_unit and (has_goal or Cue.HOLD in last.cues)) or not rest[1:]:
@@ -226,6 +238,8 @@ def _begins_clause(piece: Sequence[Word], rest: Sequence[Word], own: Collection[
         return has_goal and bool(rest[1].cues & _IN_MOVES)
     if not (last.provinces or last.has(WordRole.IN_PLACE) or last.token.text.lower().endswith("s")):
         return False
+    if word.cues & NOUNS and piece[1:] and piece[-2].has(WordRole.THE, WordRole.MY):
+        return False  # "the Tunis army"
     is_unit = any(at in own for at in word.provinces) or bool(word.cues & NOUNS)
     if is_unit or word.has(WordRole.MY, WordRole.THE):
         return any(each.cues & _IN_MOVES or each.has(WordRole.TO) for each in rest[1:5])
@@ -248,13 +262,23 @@ def _lean(words: Sequence[Word], at: int) -> Lean:
     if is_unit or (before and before[-1].has(WordRole.FROM)):
         return Lean.UNIT
     if before and (before[-1].has(WordRole.TO, WordRole.ONTO) or Cue.ATTACK in before[-1].cues):
-        return Lean.GOAL if before[1:] or not before[-1].has(WordRole.ONTO) else Lean.NONE
-    return Lean.NONE
+        goes_on = before[-1].has(WordRole.ONTO) and any(
+            each.has(WordRole.TO) for each in words[at + 1 : at + 2]
+        )
+        return Lean.NONE if goes_on or (before[-1].has(WordRole.ONTO) and not before[1:]) else Lean.GOAL
+    is_subject = not any(each.provinces or each.cues & NOUNS for each in before) and any(
+        each.cues & _IN_MOVES or each.has(WordRole.TO) for each in words[at + 1 : at + 3]
+    )
+    return Lean.SUBJECT if is_subject else Lean.NONE
 
 
 def _clause(words: Sequence[Word], power: Power) -> Clause:
     named: list[Named] = []
     aid = next((at for at, each in enumerate(words) if each.cues & AIDS), len(words))
+    names = [at for at, each in enumerate(words) if each.provinces or each.cues & NOUNS]
+    places = [at for at in names if words[at].provinces]
+    if len(places) > 1 and names[-1] < aid < len(words):
+        aid = places[0] + 1  # "Ruhr gives Munich a hand"
     is_passive = any(each.has(*_PASSIVE) for each in words) or any(
         each.has(WordRole.FROM) or each.token.text.lower() == "by" for each in words[aid + 1 : aid + 2]
     )
@@ -266,15 +290,20 @@ def _clause(words: Sequence[Word], power: Power) -> Clause:
         text = word.token.text
         is_sure = not word.provinces or (bool(word.token.provinces) and (len(text) > 3 or not text.islower()))
         new = Named(word.provinces, other, kind, _lean(words, at), (at > aid) != is_passive, is_sure)
-        if named and named[-1].provinces and word.provinces and any(
-            each.has(WordRole.OR) for each in words[max(at - 2, 0) : at]
+        if (
+            named
+            and named[-1].provinces
+            and word.provinces
+            and any(each.has(WordRole.OR) for each in words[max(at - 2, 0) : at])
         ):
             named[-1] = replace(named[-1], provinces=named[-1].provinces + word.provinces)
         else:
             named.append(new)
     roles = frozenset(role for each in words for role in each.token.roles)
     verbs = frozenset(cue for each in words for cue in each.cues & VERBS)
-    if any(each.has(WordRole.IN_PLACE) for each in words[1:]) and not any(each.lean is Lean.GOAL for each in named):
+    if any(each.has(WordRole.IN_PLACE) for each in words[1:]) and not any(
+        each.lean is Lean.GOAL for each in named
+    ):
         verbs |= {Cue.HOLD} if verbs <= {Cue.MOVE, Cue.BUILD} and WordRole.IS not in roles else set()
     counts = (int(each.token.value) for each in words if each.token.value in ("2", "3", "4"))
     return Clause(
@@ -283,14 +312,28 @@ def _clause(words: Sequence[Word], power: Power) -> Clause:
         frozenset(each.token.value for each in words if each.has(WordRole.COAST, WordRole.BEARING)),
         roles,
         len(words),
-        any(_denies(each) for each in words),
+        any(map(_denies, words, [*words[1:], words[-1]])),
         _is_remark(words, power),
         next(counts, 2 if WordRole.BOTH in roles else 1),
+        any(map(_is_notation, words, words[1:], [*words[2:], words[0]])),
+        sum(
+            each.has(WordRole.UNKNOWN, WordRole.PLAIN) and not (each.cues or each.provinces) for each in words
+        ),
     )
 
 
-def _denies(word: Word) -> bool:
-    is_idiom = word.token.text.lower() in ("no", "against") or Cue.HOLD in word.cues
+def _is_notation(first: Word, second: Word, third: Word) -> bool:
+    if first.token.text in ("A", "F"):
+        return bool(second.token.provinces)
+    return (
+        first.token.text.istitle() and second.token.text == "-" and bool(first.provinces and third.provinces)
+    )
+
+
+def _denies(word: Word, following: Word) -> bool:
+    if word.token.text.lower() == "no":
+        return Cue.BUILD in following.cues and not following.has(WordRole.MOVE, WordRole.LEAD)
+    is_idiom = word.token.text.lower() in ("against", "without") or Cue.HOLD in word.cues
     return word.has(WordRole.NOT, WordRole.CANCEL, WordRole.INSTEAD_OF) and not is_idiom
 
 
@@ -310,6 +353,7 @@ def _is_remark(words: Sequence[Word], power: Power) -> bool:
     for word in words:
         if word.provinces or word.cues & (NOUNS | _IN_MOVES):
             return False
-        if word.token.power not in (None, power) or word.has(WordRole.SOMEONE):
+        is_report = word.has(WordRole.REPORT) and word is not first  # "Say goodbye to Munich"
+        if word.token.power not in (None, power) or word.has(WordRole.SOMEONE) or is_report:
             return True
     return False

@@ -76,7 +76,9 @@ def _convoys(fleet: Unit, places: Collection[Province], known: KnownUnits) -> It
         seas = known.seas
         for at, army in _others(shores, known):
             if army is None or army.kind is Kind.ARMY:
-                yield from (Convoy(fleet, at, to) for to in shores if has_route(board, at, to, seas.__contains__))
+                yield from (
+                    Convoy(fleet, at, to) for to in shores if has_route(board, at, to, seas.__contains__)
+                )
 
 
 def convoys_lacking(move: Move, plans: Mapping[Province, Order], known: KnownUnits) -> tuple[Convoy, ...]:
@@ -92,7 +94,9 @@ def convoys_lacking(move: Move, plans: Mapping[Province, Order], known: KnownUni
     return ()
 
 
-def _shortest_route(board: Board, origin: Province, to: Province, seas: Collection[Province]) -> list[Province]:
+def _shortest_route(
+    board: Board, origin: Province, to: Province, seas: Collection[Province]
+) -> list[Province]:
     routes, seen = [[origin]], {origin, to}
     for route in routes:
         for sea in sorted(board.neighbours[route[-1]].intersection(seas) - seen):

@@ -1,7 +1,7 @@
 """Works out what to offer for a letter: each choice is a few orders, with a letter that files just those."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cache
 
@@ -9,9 +9,8 @@ from gm.notation.conditions import Conditional, Entry, every_order, unmarked
 from gm.notation.grammar.phase import phase_of
 from gm.notation.grammar.syntax import Heading, If, Introduction, OrderVerb, StatedOrder, Talk
 from gm.notation.nearest.clauses import Clause, clauses_in
-from gm.notation.nearest.legal import convoys_lacking
 from gm.notation.nearest.ranking import Context
-from gm.notation.nearest.sentence import MOST_CHOICES, meanings, province_ordered
+from gm.notation.nearest.sentence import MOST_CHOICES, meanings, partners, province_ordered
 from gm.notation.prose.lines import ParsedLine, draft_in
 from gm.notation.prose.outline import IfBlock, outline
 from gm.notation.prose.splitting import typed_sentences
@@ -19,11 +18,12 @@ from gm.notation.reader import OrderText, read_orders
 from gm.notation.resolve.by_phase import PhaseResolver
 from gm.notation.result import Choice, Fault, Ground, Offer, Problem, Reading
 from gm.notation.words.lexicon import lexicon_of
+from gm.notation.words.typography import plain_line
 from gm.notation.writing import write_order
 from gm.rules.orders import Build, Disband, Misorder, Move, Order, Remove, Retreat, Waive
 from gm.rules.phase import Phase, Stage
 from gm.rules.rulings import Cause
-from gm.rules.units import Power
+from gm.rules.units import Power, Province
 from gm.views.view import View
 
 # The work on one letter is bounded, and so is the length of its receipt.
@@ -55,15 +55,15 @@ def offers_for(
     view: View,
     on_file: Mapping[Phase, tuple[Entry, ...]],
     last_turn: Callable[[], Iterable[Order]] = tuple,
-    spared: Collection[str] = (),
+    is_spared: Callable[[str], bool] = lambda _: False,
 ) -> tuple[Offer, ...]:
     """Returns the offers for a letter that has been read, and whose orders are `on_file` by now.
 
-    `last_turn` gives the writer's last moves. The `spared` sentences are known to be meant for a person.
+    `last_turn` gives the writer's last moves. A sentence `is_spared` if it is meant for a person.
     """
     if view.power is None or not text.text:
         return ()
-    return _Offerer(view, view.power, reading, on_file).offers(text.lines, last_turn, spared)
+    return _Offerer(view, view.power, reading, on_file).offers(text.lines, last_turn, is_spared)
 
 
 class _Offerer:
@@ -85,26 +85,50 @@ class _Offerer:
         return [each for each in found if not isinstance(each, Conditional | Misorder)]
 
     def offers(
-        self, lines: list[ParsedLine], last_turn: Callable[[], Iterable[Order]], spared: Collection[str]
+        self,
+        lines: list[ParsedLine],
+        last_turn: Callable[[], Iterable[Order]],
+        is_spared: Callable[[str], bool],
     ) -> tuple[Offer, ...]:
-        moves = [each for each in self.given.values() if isinstance(each, Move)]
+        sure = list(self.given.values())
+        has_more = self.reading.problems or any(map(_has_talk, lines))
+        found = self._with_doubts(self._for_unread(lines, last_turn, is_spared) if has_more else [])
+        for order in sure:
+            lacking = partners([order], self.known, self.plans, self.plans.keys() - self._fleets_for(order))
+            ground = Ground.CONVOY if isinstance(order, Move) else Ground.AIDED
+            found += self._offer(write_order(order, self.view.board), ground, [lacking], 1) if lacking else []
+        return (*found[:_MOST_OFFERS], *self._for_all(found[:_MOST_OFFERS]))
+
+    def _fleets_for(self, order: Order) -> Set[Province]:
+        """Returns the fleets that may be asked to give up their orders, since an army cannot go without."""
+        return self.view.board.waters if isinstance(order, Move) else set()
+
+    def _for_unread(
+        self,
+        lines: list[ParsedLine],
+        last_turn: Callable[[], Iterable[Order]],
+        is_spared: Callable[[str], bool],
+    ) -> list[Offer]:
         present = self._for_present(lines)
         listed = [each for each in self.reading.problems if each.line in present]
-        found = [offer for each in listed[:_MOST_OFFERS] if (offer := self._for_problem(each))]
+        found = [offer for each in listed[:_MOST_OFFERS] for offer in self._for_problem(each)]
         troubled = {each.line for each in listed if each.fault in _UNREAD}
         unread = [each.quote in present and (each.quote in troubled or _has_talk(each)) for each in lines]
-        for sentence, clauses, before in self._sentences(lines, unread):
-            if any(each in sentence or sentence in each for each in spared):
-                continue
+        for line, sentence, clauses, before in self._sentences(lines, unread):
+            if line.quote not in troubled:
+                # The grammar has judged these already, and has offered them if they may be meant.
+                if '"' in plain_line(sentence) or not any(
+                    map(_has_talk, OrderText(sentence, self.view.board).lines)
+                ):
+                    continue
+                clauses = [replace(each, is_said=True) if each.has_notation else each for each in clauses]
             if clauses and _AGAIN.search(sentence) and not any(each.places for each in clauses):
-                found += self._again(sentence, last_turn())
-            elif sets := meanings(clauses, Context(self.known, self.plans, before), self.given, self.is_legal):
+                found += [] if is_spared(sentence) else self._again(sentence, last_turn())
+                continue
+            sets = meanings(clauses, Context(self.known, self.plans, before), self.given, self.is_legal)
+            if sets and not is_spared(sentence):
                 found += self._offer(sentence, Ground.NEAREST, sets, MOST_CHOICES)
-        found = self._with_doubts(found)
-        for move in moves:
-            convoys = convoys_lacking(move, self.plans, self.known)
-            found += self._offer(write_order(move, self.view.board), Ground.CONVOY, [convoys], 1)
-        return (*found[:_MOST_OFFERS], *self._for_all(found[:_MOST_OFFERS]))
+        return found
 
     def _for_present(self, lines: list[ParsedLine]) -> set[str]:
         """Returns the lines that are under no condition, and under no heading for another phase."""
@@ -120,7 +144,7 @@ class _Offerer:
 
     def _sentences(
         self, lines: list[ParsedLine], unread: list[bool]
-    ) -> Iterator[tuple[str, list[Clause], set[str]]]:
+    ) -> Iterator[tuple[ParsedLine, str, list[Clause], set[Province]]]:
         """Yields each sentence of the unread lines, with its clauses and the places of the one before."""
         lexicon, left = lexicon_of(self.view.board), _MOST_CLAUSES
         own = {*self.known.own, *(each.unit.province for each in self.view.retreating)}
@@ -134,14 +158,14 @@ class _Offerer:
                     if left < 0:
                         return
                     if is_unread:
-                        yield sentence, _after(last, clauses), last[-1].places if last else set()
+                        yield line, sentence, _after(last, clauses), last[-1].places if last else set()
                     last = clauses or last
             for each in line.statements:
                 if isinstance(each, Introduction):
                     is_disowned = each.disowns or each.speaker not in (None, self.power)
             is_disowned = is_disowned and bool(line.text)
 
-    def _for_problem(self, problem: Problem) -> Offer | None:
+    def _for_problem(self, problem: Problem) -> list[Offer]:
         orders: Sequence[Order] = problem.choices
         attempt = problem.attempt
         if problem.cause in (Cause.COAST_NEEDED, Cause.WRONG_COAST) and isinstance(attempt, Move | Retreat):
@@ -149,19 +173,23 @@ class _Offerer:
         elif problem.cause is Cause.COAST_NEEDED and isinstance(attempt, Build):
             orders = [Build(attempt.unit.at(place)) for place in problem.places]
         if problem.phase not in self.view.phases:
-            return None
-        return next(iter(self._offer(problem.line, Ground.CHOICE, [(each,) for each in orders], _MOST_LISTED)), None)
+            return []
+        return self._offer(problem.line, Ground.CHOICE, [(each,) for each in orders], _MOST_LISTED)
 
     def _again(self, sentence: str, orders: Iterable[Order]) -> list[Offer]:
-        kept = tuple(each for each in orders if province_ordered(each) not in self.given and self.is_legal(each))
+        kept = tuple(
+            each for each in orders if province_ordered(each) not in self.given and self.is_legal(each)
+        )
         return self._offer(sentence, Ground.AGAIN, [kept], 1) or [Offer(sentence, Ground.AGAIN, ())]
 
     def _offer(self, line: str, ground: Ground, sets: Sequence[tuple[Order, ...]], most: int) -> list[Offer]:
         """Returns the offer of some sets of orders, less what is on file. If the best all is, there is none."""
-        news = [tuple(each for each in orders if each not in self.filed or isinstance(each, Waive)) for orders in sets]
+        news = [tuple(each for each in orders if each not in self.filed) for orders in sets]
         if not (news and news[0]):
             return []
-        choices = [choice for orders in dict.fromkeys(news) if orders and (choice := self._choice(orders))][:most]
+        choices = [choice for orders in dict.fromkeys(news) if orders and (choice := self._choice(orders))][
+            :most
+        ]
         for order in choices[0].orders if choices else ():
             if not isinstance(order, Waive):
                 self.plans[order.unit.province] = self.given[order.unit.province] = order
@@ -172,18 +200,28 @@ class _Offerer:
         for doubt in self.reading.doubts[:_MOST_OFFERS]:
             offered = {order for offer in offers for each in offer.choices for order in each.orders}
             orders = tuple(every_order(doubt.entries))
-            new = tuple(each for each in orders if each not in offered and each not in self.on_file.get(doubt.phase, ()))
+            new = tuple(
+                each
+                for each in orders
+                if each not in offered and each not in self.on_file.get(doubt.phase, ())
+            )
             choice = self._choice(new, doubt.phase) if new else None
-            rival = next((each for each in offers if each.line == doubt.line and each.ground is Ground.NEAREST), None)
+            rival = next(
+                (each for each in offers if each.line == doubt.line and each.ground is Ground.NEAREST), None
+            )
             if choice and rival:
-                offers[offers.index(rival)] = replace(rival, choices=(*rival.choices[: MOST_CHOICES - 1], choice))
+                offers[offers.index(rival)] = replace(
+                    rival, choices=(*rival.choices[: MOST_CHOICES - 1], choice)
+                )
             elif choice:
                 offers.append(Offer(doubt.line, Ground.NEAREST, (choice,)))
         return offers
 
     def _for_all(self, offers: Sequence[Offer]) -> list[Offer]:
         firsts = [each.choices[0] for each in offers if each.choices]
-        choice = self._choice(tuple(order for each in firsts for order in each.orders)) if firsts[1:] else None
+        choice = (
+            self._choice(tuple(order for each in firsts for order in each.orders)) if firsts[1:] else None
+        )
         return [Offer("", Ground.ALL, (choice,))] if choice else []
 
     def _choice(self, orders: tuple[Order, ...], phase: Phase | None = None) -> Choice | None:

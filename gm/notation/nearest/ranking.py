@@ -25,7 +25,7 @@ _FITS: dict[type, dict[Cue, float]] = {
     Remove: {Cue.DISBAND: 3.5},
     Waive: {Cue.WAIVE: 4.5},
 }
-_WITHOUT_VERB = {Move: 0, Retreat: 0.5, Build: 0.5, Remove: 0}
+_WITHOUT_VERB = {Move: 0, Retreat: 1.5, Build: 0.5, Remove: 0}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +43,8 @@ def rank(clause: Clause, context: Context) -> list[tuple[float, Order]]:
     """Returns the likely orders for a clause with their scores, the best first."""
     if clause.is_remark or clause.is_said or not (clause.named or clause.verbs):
         return []
+    if {WordRole.OTHER, WordRole.ALL} & clause.roles and {WordRole.AS_BEFORE, WordRole.AGAIN} & clause.roles:
+        return []
     if clause.is_denied:
         return _taken_back(clause, context)
     places = {at for each in clause.named if len(each.provinces) < _VAGUE for at in each.provinces}
@@ -50,9 +52,13 @@ def rank(clause: Clause, context: Context) -> list[tuple[float, Order]]:
     if with_aids or not places:
         places |= context.nearby
     if Cue.CONVOY in clause.verbs:
-        moves = [each for each in context.plans.values() if isinstance(each, Move) and _is_by_sea(each, context)]
+        moves = [
+            each for each in context.plans.values() if isinstance(each, Move) and _is_by_sea(each, context)
+        ]
         places |= {at for each in moves[:2] for at in (each.unit.province, each.to)}
-    scored = [(_score(each, clause, context), each) for each in orders_around(places, context.known, with_aids)]
+    scored = [
+        (_score(each, clause, context), each) for each in orders_around(places, context.known, with_aids)
+    ]
     return sorted((each for each in scored if each[0] >= LIKELY), key=lambda each: (-each[0], str(each[1])))
 
 
@@ -68,11 +74,14 @@ def _taken_back(clause: Clause, context: Context) -> list[tuple[float, Order]]:
         (LIKELY, Hold(unit))
         for at, unit in sorted(known.own.items())
         if kinds <= {unit.kind}
-        and all(not each.provinces or {at, *_parts(context.plans.get(at))} & {*each.provinces} for each in clause.named)
+        and all(
+            not each.provinces or {at, *parts_of(context.plans.get(at))} & {*each.provinces}
+            for each in clause.named
+        )
     ]
 
 
-def _parts(order: Order | None) -> tuple[Province | None, Province | None]:
+def parts_of(order: Order | None) -> tuple[Province | None, Province | None]:
     """Returns where the unit stands that an order aids, and where the order sends a unit."""
     match order:
         case Move(to=to) | Retreat(to=to):
@@ -103,7 +112,11 @@ def _score(order: Order, clause: Clause, context: Context) -> float:
 def _verb_score(order: Order, clause: Clause) -> float:
     fits = [score for cue, score in _FITS[type(order)].items() if cue in clause.verbs]
     if isinstance(order, Move | Hold | Retreat) and Cue.SUPPORT in clause.verbs:
-        return max(fits, default=0) - 2
+        return max(fits, default=0) - 1.5
+    if isinstance(order, Support) and Cue.HOLD in clause.verbs and Cue.SUPPORT not in clause.verbs:
+        return max(fits, default=-2) - 1.5
+    if isinstance(order, Remove | Disband) and Cue.HOLD in clause.verbs and not fits:
+        return -4
     if fits:
         return max(fits)
     # Without a verb, the longer the clause the likelier that it is talk.
@@ -113,7 +126,7 @@ def _verb_score(order: Order, clause: Clause) -> float:
 def _name_score(name: Named, order: Order, clause: Clause, context: Context) -> float:
     """Returns what one name adds to an order's score, or takes away if the order has no use for it."""
     assert not isinstance(order, Waive)
-    known, (target, to) = context.known, _parts(order)
+    known, (target, to) = context.known, parts_of(order)
     aided = known.seen.get(target) if target else None
     if name.kind:
         if target and (name.is_aided or (isinstance(order, Convoy) and name.kind is Kind.ARMY)):
@@ -127,17 +140,25 @@ def _name_score(name: Named, order: Order, clause: Clause, context: Context) -> 
             return 1 + is_near + 0.5 * (target in homeland) if is_theirs is None else 3 if is_theirs else -2
         holder = known.seen.get(to) if to else None
         is_theirs = to in known.board.homelands[name.power] or (holder and holder.power == name.power)
-        return 1.5 + 0.2 * (to in known.board.centers) if is_theirs and name.lean is Lean.GOAL else 0
+        return 3 + 0.2 * (to in known.board.centers) if is_theirs and name.lean is Lean.GOAL else 0
     worth = 3 if name.is_sure else 2.5 if len(name.provinces) < _VAGUE else 1.5
     if order.unit.province in name.provinces:
-        if isinstance(order, Build):
+        if isinstance(order, Build | Remove | Disband):
             return worth
         if target:
-            return worth + (1 if name.lean is Lean.MEANS or not name.is_aided else -1.5) - 3 * (name.lean is Lean.GOAL)
+            return (
+                worth
+                + (1 if name.lean is Lean.MEANS or not name.is_aided else -1.5)
+                - 3 * (name.lean is Lean.GOAL)
+            )
         return worth + {Lean.GOAL: -4, Lean.NONE: 0.3 * (name is clause.named[0])}.get(name.lean, 0.5)
     if target in name.provinces:
-        return worth + (0.5 if name.is_aided else -1) - (name.lean is Lean.GOAL) - 2 * (name.lean is Lean.MEANS)
+        return (
+            worth + (0.5 if name.is_aided else -1) - (name.lean is Lean.GOAL) - 2 * (name.lean is Lean.MEANS)
+        )
     if to in name.provinces:
+        if name.lean is Lean.UNIT and to not in known.seen:
+            return worth  # "I want my fleet in the Baltic"
         return worth + {Lean.GOAL: 1, Lean.NONE: -0.2}.get(name.lean, -2)
     if isinstance(order, Convoy) and known.board.waters.issuperset(name.provinces):
         return 0
@@ -151,27 +172,34 @@ def _name_score(name: Named, order: Order, clause: Clause, context: Context) -> 
 def _unsaid_score(order: Order, clause: Clause, context: Context) -> float:
     """Returns what an order loses for each of its places that the clause does not name."""
     assert not isinstance(order, Waive)
-    places, nearby, (target, to) = clause.places, context.nearby, _parts(order)
+    places, nearby, (target, to) = clause.places, context.nearby, parts_of(order)
     score = 0.0
     if order.unit.province not in places:
         is_plain = isinstance(order, Retreat | Disband) and len(context.known.view.retreating) == 1
-        is_all = bool(clause.roles & {WordRole.ALL, WordRole.OTHER}) and not to
+        is_all = bool(clause.roles & {WordRole.ALL, WordRole.OTHER}) and not (to or clause.strays)
         score += 1 if is_plain or is_all else 0.5 if order.unit.province in nearby else -0.5
     if target and target not in places:
         score += 0 if target in nearby else -1.5
     if to and to not in places:
-        score += (0 if target else -0.5) if to in nearby else -1.5 if target or isinstance(order, Retreat) else -2.5
+        score += (
+            (0 if target else -0.5)
+            if to in nearby
+            else -1.5
+            if target or isinstance(order, Retreat)
+            else -2.5
+        )
     return score
 
 
 def _plan_score(order: Order, context: Context) -> float:
     """Returns what an order gains by agreeing with the writer's others, and by being sensible."""
     assert not isinstance(order, Waive)
-    known, (target, to) = context.known, _parts(order)
+    known, (target, to) = context.known, parts_of(order)
     score = -0.3 * (order.unit.province in context.plans)
     if isinstance(order, Build):
         return score + 0.1 * (not known.board.is_coastal(order.unit.province))
     if isinstance(order, Move):
+        score -= to in known.own and not isinstance(context.plans.get(to), Move)
         return score - _is_by_sea(order, context) * (0.5 if known.board.convoy_waters(known.own) else 1.5)
     if target in known.own:
         plan = context.plans.get(target)

@@ -6,7 +6,7 @@ from itertools import islice
 
 from gm.notation.nearest.clauses import AIDS, Clause, Cue, Lean, Named
 from gm.notation.nearest.legal import convoys_lacking
-from gm.notation.nearest.ranking import Context, rank
+from gm.notation.nearest.ranking import LIKELY, Context, parts_of, rank
 from gm.notation.resolve.known_units import KnownUnits
 from gm.notation.words.roles import WordRole
 from gm.rules.orders import Build, Convoy, Hold, Move, Order, Remove, Support, Waive
@@ -33,14 +33,21 @@ def meanings(
     """Returns what the clauses may order, the best first. The units with an order `given` keep it."""
     plans, taken = dict(context.plans), dict(given)
     clauses = _filled_in(clauses, context.known)
+    is_winter = context.known.phase.stage is Stage.ADJUSTMENT
+    is_full = is_winter and len(given) >= abs(context.known.view.adjustments) > 0
     best: list[Order] = []
-    others: list[tuple[float, Order, Order]] = []
+    others: list[tuple[float, Order, Order | None]] = []
+    """What it costs to put another order, or none, in the place of each."""
     # A support leans on the move that it is for, wherever that stands, and a denial yields to any order.
-    for at, clause in sorted(enumerate(clauses), key=lambda each: (each[1].is_denied, bool(each[1].verbs & AIDS))):
+    for at, clause in sorted(
+        enumerate(clauses), key=lambda each: (each[1].is_denied, bool(each[1].verbs & AIDS))
+    ):
         beside = [*clauses[max(at - 2, 0) : at], *clauses[at + 1 : at + 2]]
         nearby = {place for each in beside for place in each.places} | (set() if at else context.nearby)
-        for _ in range(clause.count if context.known.phase.stage is Stage.ADJUSTMENT else 1):
+        for _ in range(clause.count if is_winter else 1):
             ranked = rank(clause, Context(context.known, plans, nearby))
+            if is_full:
+                ranked = [each for each in ranked if province_ordered(each[1]) in clause.places]
             free = _free(ranked, clause, taken, is_legal)
             if not free:
                 break
@@ -48,15 +55,46 @@ def meanings(
             chosen = _for_each_unit(first, clause, ranked, taken, plans)
             best += chosen
             others += [(top - score, first, each) for score, each in free[1:] if len(chosen) == 1]
+            others += [(top - LIKELY, first, None)] if top < LIKELY + _CLOSE else []
             for each in chosen:
                 plans[province_ordered(each)] = taken[province_ordered(each)] = each
             taken.pop("", None)
+            plans |= {
+                province_ordered(each): each for each in partners(chosen, context.known, plans, taken.keys())
+            }
+    joined = _as_one(clauses) if len(best) < 2 else None
+    as_one = meanings([joined], context, given, is_legal) if joined else []
     whole = _with_partners(best, context, given)
     sets = [whole, tuple(best)]
     for _, first, other in sorted(others, key=lambda each: each[0]):
-        if all(each is first or province_ordered(each) != province_ordered(other) for each in best):
-            sets.append(_with_partners([other if each is first else each for each in best], context, given))
-    return [each for each in dict.fromkeys(sets) if each]
+        changed = list(filter(None, (other if each is first else each for each in best)))
+        if len(set(map(province_ordered, changed))) == len(changed):
+            sets.append(_with_partners(changed, context, given))
+    # One order that explains more of the sentence is likelier than any that explains a part.
+    is_better = (
+        joined and as_one and _places_in(as_one[0]) & joined.places > _places_in(whole) & joined.places
+    )
+    return [
+        each
+        for each in dict.fromkeys([*as_one[:1], *sets] if is_better else [*sets, *([] if best else as_one)])
+        if each
+    ]
+
+
+def _places_in(orders: Iterable[Order]) -> set[Province]:
+    return {at for each in orders for at in (province_ordered(each), *parts_of(each)) if at}
+
+
+def _as_one(clauses: Sequence[Clause]) -> Clause | None:
+    """Joins clauses that may each have part of one order: "Holland is mine, use the fleet"."""
+    parts = [
+        each for each in clauses if each.named and not (each.is_remark or each.is_denied or each.is_said)
+    ]
+    verbs = frozenset(verb for each in parts for verb in each.verbs)
+    if len(parts) != 2 or not verbs:
+        return None
+    first, second = parts
+    return replace(first, named=first.named + second.named, verbs=verbs, coasts=first.coasts | second.coasts)
 
 
 def _free(
@@ -67,8 +105,18 @@ def _free(
 ) -> list[tuple[float, Order]]:
     """Returns the best few legal orders for units that have none, unless the clause is about one that has."""
     close = [(score, order) for score, order in ranked if score > ranked[0][0] - _CLOSE]
-    if any(order in taken.values() and not isinstance(order, Build | Remove) for _, order in close[:MOST_CHOICES]):
+    if any(
+        order in taken.values() and not isinstance(order, Build | Remove) for _, order in close[:MOST_CHOICES]
+    ):
         return []
+    if len(clause.verbs) > 1 or Cue.GUARD in clause.verbs:
+        # The verb is in doubt, so the best order of another kind comes second.
+        rivals = [
+            each
+            for each in ranked
+            if type(each[1]) is not type(close[0][1]) and each[0] > close[0][0] - 2 * _CLOSE
+        ]
+        close = list(dict.fromkeys([*close[:1], *rivals[:1], *close[1:]]))
     free = [each for each in close if province_ordered(each[1]) not in taken][:_MOST_TRIED]
     return list(islice((each for each in free if is_legal(each[1])), MOST_CHOICES))
 
@@ -85,27 +133,41 @@ def _for_each_unit(
     if not (is_many and isinstance(first, Hold | Support)) or first.unit.province in clause.places:
         return [first]
     spared = taken.keys() | (plans.keys() if WordRole.OTHER in clause.roles else set())
-    alike = (each for _, each in ranked if isinstance(each, Hold | Support) and each == replace(first, unit=each.unit))
+    alike = (
+        each
+        for _, each in ranked
+        if isinstance(each, Hold | Support) and each == replace(first, unit=each.unit)
+    )
     return [each for each in alike if each.unit.province not in spared]
 
 
-def _with_partners(orders: Sequence[Order], context: Context, given: Mapping[Province, Order]) -> tuple[Order, ...]:
-    """Adds the moves that the orders aid, and the convoys that their moves need."""
-    known, found = context.known, {province_ordered(each): each for each in orders}
+def _with_partners(
+    orders: Sequence[Order], context: Context, given: Mapping[Province, Order]
+) -> tuple[Order, ...]:
+    return (*orders, *partners(orders, context.known, context.plans, given.keys()))
+
+
+def partners(
+    orders: Sequence[Order], known: KnownUnits, plans: Mapping[Province, Order], busy: Set[Province]
+) -> tuple[Order, ...]:
+    """Returns the moves that the orders aid, and the convoys that all these need, for units not `busy`."""
+    found = {province_ordered(each): each for each in orders}
     added: list[Order] = []
     for order in orders:
         if isinstance(order, Support | Convoy) and order.to:
             at = order.army if isinstance(order, Convoy) else province_of(order.target)
-            if at in known.own and at not in found and at not in given:
+            if at in known.own and at not in found and at not in busy:
                 steps = known.board.landings(known.own[at], order.to)
                 if len(steps) < 2:
                     by_sea = bool(steps) and isinstance(order, Convoy)
                     found[at] = Move(known.own[at], steps[0] if steps else order.to, by_sea)
                     added.append(found[at])
     for move in [each for each in found.values() if isinstance(each, Move)]:
-        convoys = convoys_lacking(move, {**context.plans, **found}, known)
-        added += (each for each in convoys if each.unit.province not in {*found, *given})
-    return (*orders, *added)
+        convoys = convoys_lacking(move, {**plans, **found}, known)
+        added += (
+            each for each in convoys if each.unit.province not in found and each.unit.province not in busy
+        )
+    return tuple(added)
 
 
 def _filled_in(clauses: Sequence[Clause], known: KnownUnits) -> list[Clause]:
@@ -113,7 +175,12 @@ def _filled_in(clauses: Sequence[Clause], known: KnownUnits) -> list[Clause]:
     filled = list(clauses)
     own = {*known.own, *known.view.build_sites} if known.phase.stage is Stage.ADJUSTMENT else {*known.own}
     for at, clause in enumerate(clauses):
-        if clause.verbs - {Cue.BUILD} or clause.is_denied or clause.is_remark or not _is_unit(clause.named, own):
+        if (
+            clause.verbs - {Cue.BUILD}
+            or clause.is_denied
+            or clause.is_remark
+            or not _is_unit(clause.named, own)
+        ):
             continue
         is_echo = clause.is_echo
         later = [] if is_echo else [each for each in clauses[at + 1 : at + 4] if each.verbs][:1]
@@ -144,5 +211,9 @@ def _modelled_on(model: Clause, clause: Clause, known: KnownUnits) -> Clause:
         has_kind = any(each.kind for each in clause.named) or known.balance < 0
         objects = [] if has_kind else [each for each in model.named if each.kind]
     else:
-        objects = [each for each in model.named if each.lean is Lean.GOAL or (each.is_aided and each.lean is not Lean.MEANS)]
+        objects = [
+            each
+            for each in model.named
+            if each.lean is Lean.GOAL or (each.is_aided and each.lean is not Lean.MEANS)
+        ]
     return replace(model, named=(*clause.named, *objects), count=clause.count, is_said=False)

@@ -90,6 +90,8 @@ def judge_words_after(cursor: Cursor) -> WordsAfter:
             cursor.sees(WordRole.ONTO) and cursor.sees(WordRole.HOLD, -1) and not cursor.sees_any(KINDS, -3)
         )
         return WordsAfter.UNDOES if goes_on or is_saying else WordsAfter.REMARK
+    if cursor.sees_any(KINDS) and cursor.sees(WordRole.THE, -2) and not cursor.sees(WordRole.PLACE, 1):
+        return WordsAfter.UNDOES  # "Ionian takes the Tunis army to Greece"
     following = parse_order(cursor)
     is_typed = WordRole.PLACE in cursor.tokens[start + 1].roles and cursor.tokens[start].roles & KINDS
     cursor.at = start

@@ -174,12 +174,6 @@ def orders_maybe_meant(words: Sequence[Token], lexicon: Lexicon) -> tuple[Instru
     return tuple(meant[:_MOST_OFFERED])
 
 
-def states_intent(words: Sequence[Token], lexicon: Lexicon) -> bool:
-    """Whether the writer speaks of themselves, with no hedge, and ends on an order."""
-    is_own = words[0].roles & {WordRole.I, WordRole.MY} or words[0].text.lower().startswith(("i'", "we'"))
-    return bool(is_own) and not talk.is_hypothetical(words) and bool(orders_at_end(words, lexicon))
-
-
 def order_to_adopt(words: Sequence[Token], lexicon: Lexicon) -> Instruction | None:
     """Returns the order that "so go with that" means after the words, if they have just one."""
     found = [] if talk.disowns(words) else list(_orders_within(words, lexicon))

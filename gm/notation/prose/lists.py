@@ -9,11 +9,9 @@ from gm.notation.grammar.syntax import (
     Else,
     EndIf,
     Heading,
-    HoldAll,
     If,
     Introduction,
     StatedOrder,
-    Statement,
     Talk,
 )
 from gm.notation.prose import doubts, talk
@@ -62,7 +60,6 @@ def judge_lists(lines: list[ParsedLine], lexicon: Lexicon) -> list[ParsedLine]:
         if end > start:
             _judge_list(lines, start, end, lexicon)
         start = max(end, start + 1)
-    _confirm_intents(lines)
     _unsay_quotations(lines)
     return lines
 
@@ -259,21 +256,6 @@ def _as_condition(line: ParsedLine) -> ParsedLine:
     kept = [each for each in before if not isinstance(each, Introduction)]
     block = replace(opening, inline=False, may_be_talk=False, in_sentence=False)
     return replace(line, statements=(*kept, block))
-
-
-def _confirm_intents(lines: list[ParsedLine]) -> None:
-    """Makes orders of each statement of intent that "the rest hold" follows, since that presumes one."""
-    following: Statement | None = None
-    for at in reversed(range(len(lines))):
-        statements: list[Statement] = []
-        for each in reversed(lines[at].statements):
-            holds = following.instruction if isinstance(following, StatedOrder) else None
-            if isinstance(each, Talk) and each.states_intent and isinstance(holds, HoldAll) and holds.others:
-                statements += (StatedOrder(order, chatty=True) for order in reversed(each.doubted))
-            else:
-                statements.append(each)
-            following = each
-        lines[at] = replace(lines[at], statements=tuple(reversed(statements)))
 
 
 def _unsay_quotations(lines: list[ParsedLine]) -> None:

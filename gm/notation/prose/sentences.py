@@ -325,10 +325,7 @@ class _LineParser:
         around = [*words, *tokens[end : end + _LONGEST_LEAD]]
         offers = said.order_like and not talk.disowns(around) and WordRole.SEASON not in talk.roles_in(words)
         doubted = doubts.orders_maybe_meant(words, self.lexicon) if offers else ()
-        is_plain = not (start or self.is_question or self.introduction.doubtful)
-        intends = bool(doubted) and is_plain and doubts.states_intent(words, self.lexicon)
-        places = doubts.places_maybe_ordered(words)
-        return replace(said, doubted=doubted, states_intent=intends, places=places)
+        return replace(said, doubted=doubted, places=doubts.places_maybe_ordered(words))
 
     def _introduce(self, words: list[Token]) -> None:
         # In "Ignore my last letter and use these:" only the last part introduces.

@@ -1,9 +1,13 @@
 """Doubt destroys nothing: what a letter may have meant is asked about, and what it did can be undone."""
 
+from dataclasses import replace
 from random import Random
+from unittest.mock import patch
 
 import pytest
 
+from gm.judge.commands.orders import obey_orders
+from gm.store.questions import Asks
 from tests.club import GM, position, to, vouched
 
 MAYBE, OFFERED = "Should I move Brest to Picardy?", "F bre - pic"
@@ -26,19 +30,32 @@ def test_anything_short_of_a_yes_leaves_it(game, answer):
     assert game.orders("France") == []
 
 
-def test_it_counts_from_its_own_arrival_and_only_for_its_own_phase_and_power(game):
-    receipt = game.write("France", MAYBE)
+def asked_by_release_2(game, text=MAYBE):
+    """Returns a receipt whose offer is a stored question, which a plain YES answers."""
+
+    def ask_instead(request, letter, answered):
+        receipt = obey_orders(request, letter, answered)
+        orders = {each.phase: each.entries for each in receipt.doubts}
+        request.put(request.ask(Asks.THESE_ORDERS, round_id=request.match.round.id, orders=orders), "Yes?")
+        return replace(receipt, offers=())
+
+    with patch("gm.judge.commands.carry_out.obey_orders", ask_instead):
+        return game.write("France", text)
+
+
+def test_a_stored_offer_counts_from_its_own_arrival_and_only_for_its_own_phase_and_power(game):
+    receipt = asked_by_release_2(game)
     game.write("France", "F Bre - MAO")
     game.send("England", "YES", to=receipt, headers=vouched("England"))
     assert "changed nothing" in game.write("France", "YES", to=receipt)
     assert game.orders("France") == ["F bre - mao"]
-    receipt = game.write("France", MAYBE)
+    receipt = asked_by_release_2(game)
     game.play()
     assert "Too late" in game.write("France", "YES", to=receipt) and game.orders("France") == []
 
 
-def test_a_yes_counts_during_a_grace_for_others(game):
-    receipt = game.write("France", f"A Par - Bur\n{MAYBE}")
+def test_a_yes_to_a_stored_offer_counts_during_a_grace_for_others(game):
+    receipt = asked_by_release_2(game, f"A Par - Bur\n{MAYBE}")
     game.pass_deadline()
     game.wait(minutes=5)
     game.write("France", "YES", to=receipt)
@@ -86,7 +103,7 @@ LINES = [
 ]
 
 
-def test_undo_after_any_letter_restores_the_orders(clubs):
+def test_undo_after_any_letter_that_changes_the_orders_restores_them(clubs):
     club, random, changes = clubs(limits={"letters_per_hour": 999}), Random(1), 0
     club.start()
 
@@ -94,14 +111,26 @@ def test_undo_after_any_letter_restores_the_orders(clubs):
         with club.match() as match:
             return match.filed("France")
 
+    def as_sets(filed):
+        return {phase: set(entries) for phase, entries in filed.items()}
+
     for number in range(60):
         before = on_file()
         club.send("France", "\n".join(random.sample(LINES, random.randint(1, 3))))
-        if number % 3:
-            changes += on_file() != before
+        if number % 3 and as_sets(on_file()) != as_sets(before):
+            changes += 1
             club.write("France", "UNDO")
             assert on_file() == before
     assert changes > 10
+
+
+def test_undo_takes_back_the_last_change_whatever_came_between(game):
+    game.write("France", "A Par - Bur\nA Mar - Spa")
+    game.write("France", "A Par - Pic")
+    for text in ("When is the deadline?", "A Mar - Spa", "STATUS", MAYBE):
+        game.write("France", text)
+    assert "A Par - Bur  (was A Par - Pic)" in game.write("France", "undo")
+    assert game.orders("France") == ["A par - bur", "A mar - spa"]
 
 
 def test_undo_leaves_what_the_gm_entered_and_takes_the_orders_beside_it(game):
@@ -221,6 +250,6 @@ def test_a_condition_whose_second_branch_is_not_understood_is_refused_whole(club
 
 
 def test_near_misses_of_yes_and_undo_are_pointed_out(game):
-    assert "not a plain YES" in game.write("France", "Yes, but A Par - Gas", to=game.write("France", MAYBE))
+    assert "not a plain YES" in game.write("France", "Yes, but A Par - Gas", to=asked_by_release_2(game))
     assert "| UNDO" in game.write("France", "Oops, please undo my last letter.")
     assert game.orders("France") == ["A par - gas"]

@@ -60,7 +60,7 @@ def become(request: Request, command: Become) -> None:
     )
     receipt = file_letter(as_player, power, letter, by_master=request.who)
     request.refusals += as_player.refusals
-    # Nobody could say YES to these, so the master is told that they were not taken.
+    # Nothing is offered to a master, who is told that these were not taken.
     for doubt in receipt.doubts:
         request.complain("master/answers.in_doubt", line=doubt.line[:200])
     receipt = replace(receipt, doubts=(), before=None)
