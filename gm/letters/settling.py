@@ -44,7 +44,7 @@ def settle_orders(
 def offer_orders(
     letter: Letter, reading: Reading, view: View, filed: Filed, last_turn: Callable[[], Iterable[Order]]
 ) -> tuple[Offer, ...]:
-    """Returns what to offer for a letter whose orders are `filed` by now. Words for a person draw no offer."""
+    """Returns what to offer for a letter whose orders are `filed` by now. Words for a person draw none."""
     # Imported here, since `gm adjudicate` offers nothing.
     from gm.notation.nearest.offers import offers_for
 

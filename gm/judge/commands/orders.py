@@ -126,7 +126,7 @@ def _try_undo(request: Request, power: Power) -> None:
 def _refuse_as_late(
     request: Request, lines: tuple[str, ...], has_commands: bool, phase: Phase, again: str
 ) -> None:
-    """Refuses a letter's orders and the CLEAR or POSTCARD that came with them, and offers to send them `again`."""
+    """Refuses a letter's orders with its CLEAR or POSTCARD, and offers to send the orders `again`."""
     is_ahead = phase > request.match.phase
     if lines and (not is_ahead or has_had(request.match, phase)):
         shown = [line[:200] for line in lines[:40]]
@@ -161,7 +161,7 @@ def _is_shut_out(request: Request, power: Power) -> bool:
 
 
 def undo(request: Request, power: Power) -> None:
-    """Takes back the seat's last letter that changed its orders. A retreat that a postcard made final stays."""
+    """Takes back the seat's last change of orders. A retreat that a postcard made final stays."""
     request.need_open_phase()
     match, filings = request.match, request.match.filings(power)
     others = _without_last_change(request, filings)

@@ -122,6 +122,10 @@ class Clause:
         return not self.roles.isdisjoint({WordRole.ALSO, WordRole.AGAIN})
 
     @property
+    def is_for_all(self) -> bool:
+        return not self.roles.isdisjoint({WordRole.ALL, WordRole.OTHER})
+
+    @property
     def places(self) -> set[Province]:
         return {at for each in self.named for at in each.provinces}
 
@@ -173,12 +177,9 @@ def _words(tokens: Sequence[Token], lexicon: Lexicon) -> list[Word]:
             provinces = _places_like(text.removesuffix("'s"), lexicon)
         elif (token.roles & {WordRole.WATER} or text == "water") and not (words and words[-1].provinces):
             provinces = tuple(sorted(lexicon.seas))
-        if (
-            WordRole.BEARING in token.roles
-            and any(lexicon.split.intersection(each.provinces) for each in (*words[-2:], *ahead))
-            and not (ahead and WordRole.TO in ahead[0].roles and not words[-1:])
-        ):
-            provinces = ()
+        if WordRole.BEARING in token.roles:
+            beside = [*(each.provinces for each in words[-2:]), *(each.provinces for each in ahead)]
+            provinces = () if any(map(lexicon.split.intersection, beside)) else provinces  # a coast
         words.append(Word(token, frozenset(() if provinces else cues), provinces))
     return words
 

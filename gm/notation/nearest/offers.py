@@ -183,7 +183,7 @@ class _Offerer:
         return self._offer(sentence, Ground.AGAIN, [kept], 1) or [Offer(sentence, Ground.AGAIN, ())]
 
     def _offer(self, line: str, ground: Ground, sets: Sequence[tuple[Order, ...]], most: int) -> list[Offer]:
-        """Returns the offer of some sets of orders, less what is on file. If the best all is, there is none."""
+        """Offers some sets of orders, less what is on file, unless all of the best set is."""
         news = [tuple(each for each in orders if each not in self.filed) for orders in sets]
         if not (news and news[0]):
             return []
@@ -240,7 +240,7 @@ class _Offerer:
         new = [each for each in orders if not isinstance(each, Retreat | Disband)]
         if self.known.phase.stage is not Stage.ADJUSTMENT or not new:
             return []
-        old = [each for each in self.filed if isinstance(each, Build | Remove | Waive)]
+        old: list[Order] = [each for each in self.filed if isinstance(each, Build | Remove | Waive)]
         changed = {province_ordered(each) for each in new} - {""}
         kept = [each for each in old if province_ordered(each) not in changed]
         room = abs(self.view.adjustments) - len(new)

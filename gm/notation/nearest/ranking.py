@@ -7,8 +7,21 @@ from gm.notation.nearest.clauses import AIDS, Clause, Cue, Lean, Named
 from gm.notation.nearest.legal import orders_around
 from gm.notation.resolve.known_units import KnownUnits
 from gm.notation.words.roles import WordRole
-from gm.rules.orders import Build, Convoy, Disband, Hold, Move, Order, Remove, Retreat, Support, Waive
-from gm.rules.units import Kind, Province, province_of
+from gm.rules.orders import (
+    Build,
+    Convoy,
+    Disband,
+    Hold,
+    Move,
+    Order,
+    Remove,
+    Retreat,
+    Support,
+    UnitOrder,
+    Waive,
+)
+from gm.rules.phase import Stage
+from gm.rules.units import Kind, Power, Province, province_of
 
 LIKELY = 4.0
 """The least score of an order that is worth offering. A place that is explained is worth 3."""
@@ -43,7 +56,7 @@ def rank(clause: Clause, context: Context) -> list[tuple[float, Order]]:
     """Returns the likely orders for a clause with their scores, the best first."""
     if clause.is_remark or clause.is_said or not (clause.named or clause.verbs):
         return []
-    if {WordRole.OTHER, WordRole.ALL} & clause.roles and {WordRole.AS_BEFORE, WordRole.AGAIN} & clause.roles:
+    if clause.is_for_all and clause.roles & {WordRole.AS_BEFORE, WordRole.AGAIN}:
         return []
     if clause.is_denied:
         return _taken_back(clause, context)
@@ -66,7 +79,12 @@ def _taken_back(clause: Clause, context: Context) -> list[tuple[float, Order]]:
     """Returns the holds that "don't move Paris" or "don't attack Munich" may ask for."""
     known, places = context.known, clause.places
     kinds = {each.kind for each in clause.named if each.kind}
-    if Cue.BUILD in clause.verbs and not places and known.balance > 0 and known.phase.stage == "adjustment":
+    if (
+        Cue.BUILD in clause.verbs
+        and not places
+        and known.balance > 0
+        and known.phase.stage is Stage.ADJUSTMENT
+    ):
         return [(LIKELY, Waive(known.power))]
     if not (clause.verbs - {Cue.HOLD, Cue.BUILD} or WordRole.CANCEL in clause.roles) or not (places or kinds):
         return []
@@ -101,7 +119,13 @@ def _score(order: Order, clause: Clause, context: Context) -> float:
     score = _verb_score(order, clause)
     if isinstance(order, Waive):
         return score - len(clause.places)
-    score += sum(_name_score(each, order, clause, context) for each in clause.named)
+    for name in clause.named:
+        if name.kind:
+            score += _kind_score(name, order, context.known)
+        elif name.power:
+            score += _power_score(name, name.power, order, context.known)
+        else:
+            score += _place_score(name, order, name is clause.named[0], context)
     score += _unsaid_score(order, clause, context) + _plan_score(order, context)
     place = order.to if isinstance(order, Move | Retreat) else order.unit.place
     if clause.coasts and "/" in place and isinstance(order, Move | Retreat | Build):
@@ -123,39 +147,46 @@ def _verb_score(order: Order, clause: Clause) -> float:
     return _WITHOUT_VERB.get(type(order), -4) + (1 if clause.length <= 3 else -0.1 * clause.length)
 
 
-def _name_score(name: Named, order: Order, clause: Clause, context: Context) -> float:
-    """Returns what one name adds to an order's score, or takes away if the order has no use for it."""
-    assert not isinstance(order, Waive)
+def _kind_score(name: Named, order: UnitOrder, known: KnownUnits) -> float:
+    target = parts_of(order)[0]
+    if target and (name.is_aided or (isinstance(order, Convoy) and name.kind is Kind.ARMY)):
+        aided = known.seen.get(target)
+        return 0.5 if aided is None or name.kind in (aided.kind, order.unit.kind) else -1
+    if order.unit.kind is not name.kind:
+        return -2
+    return 2.5 if isinstance(order, Build) else 1.5
+
+
+def _power_score(name: Named, power: Power, order: UnitOrder, known: KnownUnits) -> float:
+    """Scores a power as the owner of the unit that is aided, or of the place that is attacked."""
+    (target, to), homeland = parts_of(order), known.board.homelands[power]
+    if to and name.lean is Lean.GOAL:
+        if to in homeland or (to in known.seen and known.seen[to].power == power):
+            return 3.2 if to in known.board.centers else 3
+        return 0
+    if target is None:
+        return 0
+    if target in known.seen:
+        return 3 if known.seen[target].power == power else -2
+    # An unseen unit is likelier to be a power's the nearer it is to that power's home.
+    if target in homeland:
+        return 2.5
+    return 1 if homeland.isdisjoint(known.board.neighbours[target]) else 2
+
+
+def _place_score(name: Named, order: UnitOrder, is_first: bool, context: Context) -> float:
+    """Returns what a place adds to an order's score, or takes away if the order has no use for it."""
     known, (target, to) = context.known, parts_of(order)
-    aided = known.seen.get(target) if target else None
-    if name.kind:
-        if target and (name.is_aided or (isinstance(order, Convoy) and name.kind is Kind.ARMY)):
-            return 0.5 if aided is None or aided.kind is name.kind or order.unit.kind is name.kind else -1
-        return (2.5 if isinstance(order, Build) else 1.5) if order.unit.kind is name.kind else -2
-    if name.power:
-        if target and name.lean is not Lean.GOAL:
-            is_theirs = aided.power == name.power if aided else None
-            homeland = known.board.homelands[name.power]
-            is_near = target in homeland or not homeland.isdisjoint(known.board.neighbours[target])
-            return 1 + is_near + 0.5 * (target in homeland) if is_theirs is None else 3 if is_theirs else -2
-        holder = known.seen.get(to) if to else None
-        is_theirs = to in known.board.homelands[name.power] or (holder and holder.power == name.power)
-        return 3 + 0.2 * (to in known.board.centers) if is_theirs and name.lean is Lean.GOAL else 0
     worth = 3 if name.is_sure else 2.5 if len(name.provinces) < _VAGUE else 1.5
     if order.unit.province in name.provinces:
         if isinstance(order, Build | Remove | Disband):
             return worth
         if target:
-            return (
-                worth
-                + (1 if name.lean is Lean.MEANS or not name.is_aided else -1.5)
-                - 3 * (name.lean is Lean.GOAL)
-            )
-        return worth + {Lean.GOAL: -4, Lean.NONE: 0.3 * (name is clause.named[0])}.get(name.lean, 0.5)
+            is_helper = name.lean is Lean.MEANS or not name.is_aided
+            return worth + (1 if is_helper else -1.5) - (3 if name.lean is Lean.GOAL else 0)
+        return worth + {Lean.GOAL: -4, Lean.NONE: 0.3 if is_first else 0}.get(name.lean, 0.5)
     if target in name.provinces:
-        return (
-            worth + (0.5 if name.is_aided else -1) - (name.lean is Lean.GOAL) - 2 * (name.lean is Lean.MEANS)
-        )
+        return worth + (0.5 if name.is_aided else -1) + {Lean.GOAL: -1, Lean.MEANS: -2}.get(name.lean, 0)
     if to in name.provinces:
         if name.lean is Lean.UNIT and to not in known.seen:
             return worth  # "I want my fleet in the Baltic"
@@ -164,47 +195,45 @@ def _name_score(name: Named, order: Order, clause: Clause, context: Context) -> 
         return 0
     if isinstance(order, Move) and name.lean is Lean.GOAL and name.is_sure:
         # A step on the way to a place that is out of reach.
-        is_on_way = to is not None and not known.board.neighbours[to].isdisjoint(name.provinces)
+        is_on_way = not known.board.neighbours[province_of(order.to)].isdisjoint(name.provinces)
         return 1 if is_on_way and not _is_by_sea(order, context) else -3
     return -3 if name.is_sure else -0.5
 
 
-def _unsaid_score(order: Order, clause: Clause, context: Context) -> float:
+def _unsaid_score(order: UnitOrder, clause: Clause, context: Context) -> float:
     """Returns what an order loses for each of its places that the clause does not name."""
-    assert not isinstance(order, Waive)
     places, nearby, (target, to) = clause.places, context.nearby, parts_of(order)
     score = 0.0
     if order.unit.province not in places:
-        is_plain = isinstance(order, Retreat | Disband) and len(context.known.view.retreating) == 1
-        is_all = bool(clause.roles & {WordRole.ALL, WordRole.OTHER}) and not (to or clause.strays)
-        score += 1 if is_plain or is_all else 0.5 if order.unit.province in nearby else -0.5
-    if target and target not in places:
-        score += 0 if target in nearby else -1.5
+        is_only_one = isinstance(order, Retreat | Disband) and len(context.known.view.retreating) == 1
+        if is_only_one or (clause.is_for_all and not (to or clause.strays)):
+            score += 1
+        else:
+            score += 0.5 if order.unit.province in nearby else -0.5
+    if target and target not in places and target not in nearby:
+        score -= 1.5
     if to and to not in places:
-        score += (
-            (0 if target else -0.5)
-            if to in nearby
-            else -1.5
-            if target or isinstance(order, Retreat)
-            else -2.5
-        )
+        if to in nearby:
+            score -= 0 if target else 0.5
+        else:
+            score -= 2.5 if isinstance(order, Move) else 1.5
     return score
 
 
-def _plan_score(order: Order, context: Context) -> float:
+def _plan_score(order: UnitOrder, context: Context) -> float:
     """Returns what an order gains by agreeing with the writer's others, and by being sensible."""
-    assert not isinstance(order, Waive)
-    known, (target, to) = context.known, parts_of(order)
-    score = -0.3 * (order.unit.province in context.plans)
-    if isinstance(order, Build):
-        return score + 0.1 * (not known.board.is_coastal(order.unit.province))
-    if isinstance(order, Move):
-        score -= to in known.own and not isinstance(context.plans.get(to), Move)
-        return score - _is_by_sea(order, context) * (0.5 if known.board.convoy_waters(known.own) else 1.5)
-    if target in known.own:
-        plan = context.plans.get(target)
-        if plan is None:
-            return score + 0.3 - 0.8 * (to in known.own)
+    known, plans, (target, to) = context.known, context.plans, parts_of(order)
+    score = -0.3 if order.unit.province in plans else 0.0
+    if to and to in known.own and not isinstance(plans.get(to), Move) and not isinstance(order, Retreat):
+        score -= 1  # an attack on a unit of one's own
+    if isinstance(order, Build) and not known.board.is_coastal(order.unit.province):
+        score += 0.1  # it leaves the ports for fleets
+    elif isinstance(order, Move) and _is_by_sea(order, context):
+        score -= 0.5 if known.board.convoy_waters(known.own) else 1.5
+    elif target and target in known.own:
+        plan = plans.get(target)
         going = province_of(plan.to) if isinstance(plan, Move) else None
-        return score + (-1 if going != to else 2.5 if going else 1)
-    return score - (0.3 * (target not in known.seen) + (to in known.own) if target else 0)
+        score += 0.3 if plan is None else -1 if going != to else 2.5 if going else 1
+    elif target and target not in known.seen:
+        score -= 0.3
+    return score

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from gm.notation.nearest.clauses import AIDS, Clause, Cue, Lean, Named
 from gm.notation.nearest.legal import convoys_lacking
@@ -19,6 +20,14 @@ _CLOSE = 1.6
 _MOST_TRIED = 12
 
 
+class _Swap(NamedTuple):
+    """Another order, or none, in the place of a clause's best."""
+
+    cost: float
+    old: Order
+    new: Order | None
+
+
 def province_ordered(order: Order) -> Province:
     """Returns where the order's unit stands. A waiver has none, and gets an empty name."""
     return "" if isinstance(order, Waive) else order.unit.province
@@ -31,54 +40,54 @@ def meanings(
     is_legal: Callable[[Order], bool],
 ) -> list[tuple[Order, ...]]:
     """Returns what the clauses may order, the best first. The units with an order `given` keep it."""
-    plans, taken = dict(context.plans), dict(given)
     clauses = _filled_in(clauses, context.known)
-    is_winter = context.known.phase.stage is Stage.ADJUSTMENT
-    is_full = is_winter and len(given) >= abs(context.known.view.adjustments) > 0
+    best, swaps = _best_for_each(clauses, context, given, is_legal)
+    sets = [_with_partners(best, context, given), tuple(best)]
+    for swap in sorted(swaps, key=lambda each: each.cost):
+        changed = list(filter(None, (swap.new if each is swap.old else each for each in best)))
+        if len(set(map(province_ordered, changed))) == len(changed):
+            sets.append(_with_partners(changed, context, given))
+    if len(best) < 2 and (joined := _as_one(clauses)):
+        as_one = meanings([joined], context, given, is_legal)
+        # One order that explains more of the sentence is likelier than one that explains a part.
+        if as_one and _places_in(as_one[0]) & joined.places > _places_in(sets[0]) & joined.places:
+            sets = [*as_one[:1], *sets] if best else as_one
+    return [each for each in dict.fromkeys(sets) if each]
+
+
+def _best_for_each(
+    clauses: Sequence[Clause],
+    context: Context,
+    given: Mapping[Province, Order],
+    is_legal: Callable[[Order], bool],
+) -> tuple[list[Order], list[_Swap]]:
+    """Returns the best order for each clause that has one, and what else each may mean."""
+    known, plans, taken = context.known, dict(context.plans), dict(given)
+    is_winter = known.phase.stage is Stage.ADJUSTMENT
+    is_full = is_winter and len(given) >= abs(known.view.adjustments) > 0
     best: list[Order] = []
-    others: list[tuple[float, Order, Order | None]] = []
-    """What it costs to put another order, or none, in the place of each."""
+    swaps: list[_Swap] = []
     # A support leans on the move that it is for, wherever that stands, and a denial yields to any order.
-    for at, clause in sorted(
-        enumerate(clauses), key=lambda each: (each[1].is_denied, bool(each[1].verbs & AIDS))
+    for at in sorted(
+        range(len(clauses)), key=lambda at: (clauses[at].is_denied, bool(clauses[at].verbs & AIDS))
     ):
-        beside = [*clauses[max(at - 2, 0) : at], *clauses[at + 1 : at + 2]]
+        clause, beside = clauses[at], [*clauses[max(at - 2, 0) : at], *clauses[at + 1 : at + 2]]
         nearby = {place for each in beside for place in each.places} | (set() if at else context.nearby)
         for _ in range(clause.count if is_winter else 1):
-            ranked = rank(clause, Context(context.known, plans, nearby))
+            ranked = rank(clause, Context(known, plans, nearby))
             if is_full:
                 ranked = [each for each in ranked if province_ordered(each[1]) in clause.places]
-            free = _free(ranked, clause, taken, is_legal)
-            if not free:
+            if not (free := _free(ranked, clause, taken, is_legal)):
                 break
             top, first = free[0]
             chosen = _for_each_unit(first, clause, ranked, taken, plans)
             best += chosen
-            others += [(top - score, first, each) for score, each in free[1:] if len(chosen) == 1]
-            others += [(top - LIKELY, first, None)] if top < LIKELY + _CLOSE else []
-            for each in chosen:
-                plans[province_ordered(each)] = taken[province_ordered(each)] = each
-            taken.pop("", None)
-            plans |= {
-                province_ordered(each): each for each in partners(chosen, context.known, plans, taken.keys())
-            }
-    joined = _as_one(clauses) if len(best) < 2 else None
-    as_one = meanings([joined], context, given, is_legal) if joined else []
-    whole = _with_partners(best, context, given)
-    sets = [whole, tuple(best)]
-    for _, first, other in sorted(others, key=lambda each: each[0]):
-        changed = list(filter(None, (other if each is first else each for each in best)))
-        if len(set(map(province_ordered, changed))) == len(changed):
-            sets.append(_with_partners(changed, context, given))
-    # One order that explains more of the sentence is likelier than any that explains a part.
-    is_better = (
-        joined and as_one and _places_in(as_one[0]) & joined.places > _places_in(whole) & joined.places
-    )
-    return [
-        each
-        for each in dict.fromkeys([*as_one[:1], *sets] if is_better else [*sets, *([] if best else as_one)])
-        if each
-    ]
+            if chosen == [first]:
+                swaps += (_Swap(top - score, chosen[0], each) for score, each in free[1:])
+                swaps += [_Swap(top - LIKELY, chosen[0], None)] if top < LIKELY + _CLOSE else []
+            taken |= {each.unit.province: each for each in chosen if not isinstance(each, Waive)}
+            plans |= {province_ordered(each): each for each in _with_partners(chosen, context, taken)}
+    return best, swaps
 
 
 def _places_in(orders: Iterable[Order]) -> set[Province]:
@@ -129,7 +138,7 @@ def _for_each_unit(
     plans: Mapping[Province, Order],
 ) -> list[Order]:
     """Returns the order, and its like for the other units if the clause says "everyone" or "both"."""
-    is_many = clause.roles & {WordRole.ALL, WordRole.OTHER, WordRole.PLURAL}
+    is_many = clause.is_for_all or WordRole.PLURAL in clause.roles
     if not (is_many and isinstance(first, Hold | Support)) or first.unit.province in clause.places:
         return [first]
     spared = taken.keys() | (plans.keys() if WordRole.OTHER in clause.roles else set())
@@ -182,11 +191,10 @@ def _filled_in(clauses: Sequence[Clause], known: KnownUnits) -> list[Clause]:
             or not _is_unit(clause.named, own)
         ):
             continue
-        is_echo = clause.is_echo
-        later = [] if is_echo else [each for each in clauses[at + 1 : at + 4] if each.verbs][:1]
+        later = [] if clause.is_echo else [each for each in clauses[at + 1 : at + 4] if each.verbs][:1]
         shares = [each for each in later if _has_subject(each, own)]
         earlier = [each for each in filled[max(at - 1, 0) : at] if each.verbs or len(each.named) > 1]
-        if (model := next(iter(shares or earlier), None)) and (is_echo or clause.length <= 5):
+        if (model := next(iter(shares or earlier), None)) and (clause.is_echo or clause.length <= 5):
             filled[at] = _modelled_on(model, clause, known)
     return filled
 
