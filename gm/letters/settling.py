@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from gm.game.filing import Filed
 from gm.game.take_orders import Finality, Sent, final_retreats
-from gm.letters.everyday.meanings import FOR_RIVAL, Sentence, Want
+from gm.letters.everyday.meanings import FOR_RIVAL, Sentence
 from gm.letters.letter import Letter
 from gm.letters.lines import lines_of
 from gm.letters.verbs import Verb
@@ -44,15 +44,15 @@ def settle_orders(
 def offer_orders(
     letter: Letter, reading: Reading, view: View, filed: Filed, last_turn: Callable[[], Iterable[Order]]
 ) -> tuple[Offer, ...]:
-    """Returns what to offer for a letter whose orders are `filed` by now. Words for a person draw none."""
+    """Returns what to offer for a letter whose orders are `filed` by now. Words for a rival draw none."""
     # Imported here, since `gm adjudicate` offers nothing.
     from gm.notation.nearest.offers import offers_for
 
-    def is_for_a_person(text: str) -> bool:
-        said = (each.text for each in letter.sentences() if each.want in (*FOR_RIVAL, Want.PERSON))
+    def is_for_a_rival(text: str) -> bool:
+        said = (each.text for each in letter.sentences() if each.want in FOR_RIVAL)
         return any(each in text or text in each for each in said)
 
-    return offers_for(letter.orders, reading, view, filed, last_turn, is_for_a_person)
+    return offers_for(letter.orders, reading, view, filed, last_turn, is_for_a_rival)
 
 
 def orders_among(text: str, view: View) -> list[str]:

@@ -146,6 +146,8 @@ class Choice:
 
     orders: tuple[Order, ...]
     letter: str
+    entries: Mapping[Phase, tuple[Entry, ...]]
+    """What the letter would file. In Winter that may repeat some of the list on file."""
 
 
 @dataclass(frozen=True, slots=True)

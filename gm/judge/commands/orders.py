@@ -20,11 +20,12 @@ from gm.letters.letter import Letter
 from gm.letters.settling import offer_orders
 from gm.letters.verbs import Trait, Verb
 from gm.notation.conditions import count_conditions
-from gm.notation.result import Reading
+from gm.notation.result import Ground, Offer, Reading
 from gm.rules.orders import Misorder, Order, power_of
 from gm.rules.phase import Phase, Stage
 from gm.rules.units import Power
 from gm.store.post import Received, State
+from gm.store.questions import Asks
 from gm.store.rounds import Filing
 
 _LONGEST_BUTTON, _MOST_LOOKED_BACK = 1500, 30
@@ -46,7 +47,7 @@ def obey_orders(request: Request, letter: Letter, answered: Sequence[Sentence]) 
             request.topics += (each.verb for each in special)
             offers = offer_orders(letter, reading, receipt.view, receipt.filed, partial(_last_moves, request))
             if offers:
-                request.topic = request.words("answers/orders.topic")
+                _ask_about(request, offers)
             return replace(receipt, offers=offers)
     _ask_about_unclear(request, letter)
     if special or request.orders_in(letter).reading.has_attempt:
@@ -106,6 +107,15 @@ def _file_while_closed(request: Request, power: Power, letter: Letter) -> Receip
     if special or sent.reading.late or read.doubts or (later, problems) != (taken.entries, read.problems):
         request.refusals.append("! " + request.words("answers/orders.closed"))
     return Receipt(match.view(power), match.filed(power), problems, changed=bool(later), before=before)
+
+
+def _ask_about(request: Request, offers: Sequence[Offer]) -> None:
+    """Makes the reply a question. One that a yes or a no can answer is stored with its orders."""
+    if all(len(each.choices) == 1 for each in offers) and (offers[-1].ground is Ground.ALL or not offers[1:]):
+        orders = offers[-1].choices[0].entries
+        request.offer = request.ask(Asks.THESE_ORDERS, round_id=request.match.round.id, orders=orders)
+    else:
+        request.topic = request.words("answers/orders.topic")
 
 
 def _last_moves(request: Request) -> list[Order]:

@@ -57,6 +57,7 @@ _BY_ROLE = {
 }
 _BREAKS = frozenset({WordRole.COMMA, WordRole.STOP, WordRole.QUESTION, WordRole.AND})
 _BEFORE_NAME = frozenset({WordRole.ARTICLE, WordRole.MY, WordRole.COAST, WordRole.COAST_OF, WordRole.BEARING})
+_SIDES = {"northern": "nc", "top": "nc", "southern": "sc", "bottom": "sc", "eastern": "ec", "western": "wc"}
 _NOT_NOW = frozenset({WordRole.PAST, WordRole.OTHER_TIME})
 
 
@@ -126,6 +127,10 @@ class Clause:
         return not self.roles.isdisjoint({WordRole.ALL, WordRole.OTHER})
 
     @property
+    def kinds(self) -> set[Kind]:
+        return {each.kind for each in self.named if each.kind}
+
+    @property
     def places(self) -> set[Province]:
         return {at for each in self.named for at in each.provinces}
 
@@ -172,6 +177,8 @@ def _words(tokens: Sequence[Token], lexicon: Lexicon) -> list[Word]:
             cues = {Cue.MOVE}
         elif text.startswith(("attack", "invad", "takes", "grab", "hit", "captur", "occup", "enter")):
             cues.add(Cue.ATTACK)
+        elif Cue.FLEET in cues and words[1:] and words[-2].token.text.lower() in ("on", "onto"):
+            cues.add(Cue.CONVOY)  # "on the boat"
         provinces = () if WordRole.BOTH in token.roles else token.provinces
         if WordRole.UNKNOWN in token.roles and not cues:
             provinces = _places_like(text.removesuffix("'s"), lexicon)
@@ -262,6 +269,8 @@ def _lean(words: Sequence[Word], at: int) -> Lean:
         return Lean.MEANS
     if is_unit or (before and before[-1].has(WordRole.FROM)):
         return Lean.UNIT
+    if before and before[-1].token.text.lower() == "for" and not (before[1:] and before[-2].cues & _IN_MOVES):
+        return Lean.NONE
     if before and (before[-1].has(WordRole.TO, WordRole.ONTO) or Cue.ATTACK in before[-1].cues):
         goes_on = before[-1].has(WordRole.ONTO) and any(
             each.has(WordRole.TO) for each in words[at + 1 : at + 2]
@@ -310,7 +319,7 @@ def _clause(words: Sequence[Word], power: Power) -> Clause:
     return Clause(
         tuple(named[:_MOST_PLACES]),
         verbs,
-        frozenset(each.token.value for each in words if each.has(WordRole.COAST, WordRole.BEARING)),
+        frozenset(filter(None, map(_coast_of, words))),
         roles,
         len(words),
         any(map(_denies, words, [*words[1:], words[-1]])),
@@ -321,6 +330,12 @@ def _clause(words: Sequence[Word], power: Power) -> Clause:
             each.has(WordRole.UNKNOWN, WordRole.PLAIN) and not (each.cues or each.provinces) for each in words
         ),
     )
+
+
+def _coast_of(word: Word) -> str | None:
+    if word.has(WordRole.COAST, WordRole.BEARING):
+        return word.token.value
+    return _SIDES.get(word.token.text.lower())
 
 
 def _is_notation(first: Word, second: Word, third: Word) -> bool:
@@ -342,7 +357,7 @@ def _is_remark(words: Sequence[Word], power: Power) -> bool:
     first = words[0]
     if first.cues & {Cue.REMARK, Cue.QUESTION} or first.token.text.lower().endswith("in case"):
         return True
-    if first.has(WordRole.TO) and words[1:] and words[1].cues & _IN_MOVES and not words[1].cues & AIDS:
+    if first.has(WordRole.TO) and words[1:] and words[1].cues & _IN_MOVES:
         return True
     if any(each.has(*_NOT_NOW) and not each.cues & AIDS for each in words):
         return True

@@ -43,7 +43,7 @@ _UNREAD = frozenset(
     }
 )
 _AGAIN = re.compile(
-    r"(?i)\bsame (?:(?:moves?|orders?|things?|plan) )?(?:again|as (?:before|(?:i did )?(?:the )?(?:last|prev)))"
+    r"(?i)\bsame (?:(?:moves?|orders?|things?|plan) )?(?:again|as (?:before|(?:i did |the )*(?:last|prev)))"
     r"|\b(?:repeat|redo|reuse|resend|copy) (?:(?:all|my|the|what i did) )*(?:last|previous|orders|moves)"
     r"|\b(?:do|try) (?:it|that|the same|it all) again|^\W*(?:ditto|(?:the )?same(?: orders| moves)?)\W*$"
 )
@@ -59,7 +59,7 @@ def offers_for(
 ) -> tuple[Offer, ...]:
     """Returns the offers for a letter that has been read, and whose orders are `on_file` by now.
 
-    `last_turn` gives the writer's last moves. A sentence `is_spared` if it is meant for a person.
+    `last_turn` gives the writer's last moves. A sentence `is_spared` if it is meant for a rival.
     """
     if view.power is None or not text.text:
         return ()
@@ -187,9 +187,11 @@ class _Offerer:
         news = [tuple(each for each in orders if each not in self.filed) for orders in sets]
         if not (news and news[0]):
             return []
-        choices = [choice for orders in dict.fromkeys(news) if orders and (choice := self._choice(orders))][
-            :most
-        ]
+        choices = [
+            choice
+            for orders in {frozenset(each): each for each in news}.values()
+            if orders and (choice := self._choice(orders))
+        ][:most]
         for order in choices[0].orders if choices else ():
             if not isinstance(order, Waive):
                 self.plans[order.unit.province] = self.given[order.unit.province] = order
@@ -233,7 +235,7 @@ class _Offerer:
         again = read_orders(letter, self.view, self.on_file)
         read = [each for entries in again.entries.values() for each in unmarked(entries)]
         is_same = sorted(map(str, read)) == sorted(map(str, listed))
-        return Choice(orders, letter) if is_same and not again.problems else None
+        return Choice(orders, letter, again.entries) if is_same and not again.problems else None
 
     def _rest_of_list(self, orders: tuple[Order, ...]) -> list[Order]:
         """Returns the builds or removals on file that must be sent again, since a new list replaces them."""

@@ -77,8 +77,7 @@ def rank(clause: Clause, context: Context) -> list[tuple[float, Order]]:
 
 def _taken_back(clause: Clause, context: Context) -> list[tuple[float, Order]]:
     """Returns the holds that "don't move Paris" or "don't attack Munich" may ask for."""
-    known, places = context.known, clause.places
-    kinds = {each.kind for each in clause.named if each.kind}
+    known, places, kinds = context.known, clause.places, clause.kinds
     if (
         Cue.BUILD in clause.verbs
         and not places

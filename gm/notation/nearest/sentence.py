@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from gm.notation.nearest.clauses import AIDS, Clause, Cue, Lean, Named
@@ -72,7 +72,9 @@ def _best_for_each(
         range(len(clauses)), key=lambda at: (clauses[at].is_denied, bool(clauses[at].verbs & AIDS))
     ):
         clause, beside = clauses[at], [*clauses[max(at - 2, 0) : at], *clauses[at + 1 : at + 2]]
-        nearby = {place for each in beside for place in each.places} | (set() if at else context.nearby)
+        nearby = {place for each in beside for place in _places_meant(each, known)} | (
+            set() if at else context.nearby
+        )
         for _ in range(clause.count if is_winter else 1):
             ranked = rank(clause, Context(known, plans, nearby))
             if is_full:
@@ -90,6 +92,13 @@ def _best_for_each(
     return best, swaps
 
 
+def _places_meant(clause: Clause, known: KnownUnits) -> set[Province]:
+    """Returns the places that a clause names, or else that of "the fleet" if there is only one."""
+    units = [each.unit for each in known.view.retreating] or known.own.values()
+    of_kind = {each.province for each in units if each.kind in clause.kinds}
+    return clause.places or (of_kind if len(of_kind) == 1 else set())
+
+
 def _places_in(orders: Iterable[Order]) -> set[Province]:
     return {at for each in orders for at in (province_ordered(each), *parts_of(each)) if at}
 
@@ -100,7 +109,8 @@ def _as_one(clauses: Sequence[Clause]) -> Clause | None:
         each for each in clauses if each.named and not (each.is_remark or each.is_denied or each.is_said)
     ]
     verbs = frozenset(verb for each in parts for verb in each.verbs)
-    if len(parts) != 2 or not verbs:
+    is_marked = any(name.kind or name.lean is not Lean.NONE for each in parts for name in each.named)
+    if len(parts) != 2 or not (verbs or is_marked):
         return None
     first, second = parts
     return replace(first, named=first.named + second.named, verbs=verbs, coasts=first.coasts | second.coasts)
@@ -182,7 +192,11 @@ def partners(
 def _filled_in(clauses: Sequence[Clause], known: KnownUnits) -> list[Clause]:
     """Gives a clause that only names a unit the verb and objects of its neighbour: "and Paris too"."""
     filled = list(clauses)
-    own = {*known.own, *known.view.build_sites} if known.phase.stage is Stage.ADJUSTMENT else {*known.own}
+    is_winter = known.phase.stage is Stage.ADJUSTMENT
+    own = {*known.own, *(known.view.build_sites if is_winter else ())}
+    for at, (clause, following) in enumerate(pairwise(clauses)):
+        if is_winter and clause.kinds and not clause.places and following.places and not following.kinds:
+            filled[at] = replace(clause, is_said=True)  # "Two fleets: Smyrna and Ankara"
     for at, clause in enumerate(clauses):
         if (
             clause.verbs - {Cue.BUILD}
@@ -191,11 +205,17 @@ def _filled_in(clauses: Sequence[Clause], known: KnownUnits) -> list[Clause]:
             or not _is_unit(clause.named, own)
         ):
             continue
+        if filled[at].is_said:
+            continue
         later = [] if clause.is_echo else [each for each in clauses[at + 1 : at + 4] if each.verbs][:1]
         shares = [each for each in later if _has_subject(each, own)]
-        earlier = [each for each in filled[max(at - 1, 0) : at] if each.verbs or len(each.named) > 1]
+        earlier = [
+            each for each in filled[max(at - 1, 0) : at] if each.verbs or each.named[1:] or each.is_said
+        ]
         if (model := next(iter(shares or earlier), None)) and (clause.is_echo or clause.length <= 5):
             filled[at] = _modelled_on(model, clause, known)
+        elif later and not is_winter and len(clause.places) < 2 and not later[0].is_remark:
+            filled[at] = replace(clause, is_said=True)  # "Holland, help Ruhr"
     return filled
 
 
@@ -216,7 +236,7 @@ def _has_subject(clause: Clause, own: Set[Province]) -> bool:
 
 def _modelled_on(model: Clause, clause: Clause, known: KnownUnits) -> Clause:
     if known.phase.stage is Stage.ADJUSTMENT:
-        has_kind = any(each.kind for each in clause.named) or known.balance < 0
+        has_kind = clause.kinds or known.balance < 0
         objects = [] if has_kind else [each for each in model.named if each.kind]
     else:
         objects = [

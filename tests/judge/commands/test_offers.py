@@ -6,11 +6,11 @@ SEAS = {"England": "A yor, F nth, F nwg", "France": "F mao, A bur, A par, A mar"
 
 
 def test_a_careless_order_is_offered_in_full_names_and_not_sent_to_the_gm(game):
-    (receipt,) = game.send("England", "send the london ship up into the north sea")
+    (receipt,) = game.send("England", "edinburgh boat off to the norwegian sea")
     assert "a question for you" in receipt.subject and game.orders("England") == []
-    assert next(iter(receipt.buttons)) == "Fleet London to North Sea"
-    game.tap("England", receipt, "Fleet London to North Sea")
-    assert game.orders("England") == ["F lon - nth"]
+    assert next(iter(receipt.buttons)) == "Fleet Edinburgh to Norwegian Sea"
+    game.tap("England", receipt, "Fleet Edinburgh to Norwegian Sea")
+    assert game.orders("England") == ["F edi - nwg"]
 
 
 def test_one_tap_sends_the_best_for_every_sentence(game):
