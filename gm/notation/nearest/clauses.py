@@ -105,6 +105,7 @@ class Clause:
     coasts: frozenset[str]
     roles: frozenset[WordRole]
     length: int
+    is_asking: bool
     is_denied: bool
     is_remark: bool
     """It gives a reason, or tells of another time or another player."""
@@ -322,6 +323,7 @@ def _clause(words: Sequence[Word], power: Power) -> Clause:
         frozenset(filter(None, map(_coast_of, words))),
         roles,
         len(words),
+        words[0].has(WordRole.ASKS),
         any(map(_denies, words, [*words[1:], words[-1]])),
         _is_remark(words, power),
         next(counts, 2 if WordRole.BOTH in roles else 1),

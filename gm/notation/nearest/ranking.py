@@ -124,7 +124,7 @@ def _score(order: Order, clause: Clause, context: Context) -> float:
         elif name.power:
             score += _power_score(name, name.power, order, context.known)
         else:
-            score += _place_score(name, order, name is clause.named[0], context)
+            score += _place_score(name, order, clause, context)
     score += _unsaid_score(order, clause, context) + _plan_score(order, context)
     place = order.to if isinstance(order, Move | Retreat) else order.unit.place
     if clause.coasts and "/" in place and isinstance(order, Move | Retreat | Build):
@@ -173,7 +173,7 @@ def _power_score(name: Named, power: Power, order: UnitOrder, known: KnownUnits)
     return 1 if homeland.isdisjoint(known.board.neighbours[target]) else 2
 
 
-def _place_score(name: Named, order: UnitOrder, is_first: bool, context: Context) -> float:
+def _place_score(name: Named, order: UnitOrder, clause: Clause, context: Context) -> float:
     """Returns what a place adds to an order's score, or takes away if the order has no use for it."""
     known, (target, to) = context.known, parts_of(order)
     worth = 3 if name.is_sure else 2.5 if len(name.provinces) < _VAGUE else 1.5
@@ -183,7 +183,7 @@ def _place_score(name: Named, order: UnitOrder, is_first: bool, context: Context
         if target:
             is_helper = name.lean is Lean.MEANS or not name.is_aided
             return worth + (1 if is_helper else -1.5) - (3 if name.lean is Lean.GOAL else 0)
-        return worth + {Lean.GOAL: -4, Lean.NONE: 0.3 if is_first else 0}.get(name.lean, 0.5)
+        return worth + {Lean.GOAL: -4, Lean.NONE: 0.3 if name is clause.named[0] else 0}.get(name.lean, 0.5)
     if target in name.provinces:
         return worth + (0.5 if name.is_aided else -1) + {Lean.GOAL: -1, Lean.MEANS: -2}.get(name.lean, 0)
     if to in name.provinces:
@@ -192,7 +192,7 @@ def _place_score(name: Named, order: UnitOrder, is_first: bool, context: Context
         return worth + {Lean.GOAL: 1, Lean.NONE: -0.2}.get(name.lean, -2)
     if isinstance(order, Convoy) and known.board.waters.issuperset(name.provinces):
         return 0
-    if isinstance(order, Move) and name.lean is Lean.GOAL and name.is_sure:
+    if isinstance(order, Move) and name.lean is Lean.GOAL and name.is_sure and not clause.is_asking:
         # A step on the way to a place that is out of reach.
         is_on_way = not known.board.neighbours[province_of(order.to)].isdisjoint(name.provinces)
         return 1 if is_on_way and not _is_by_sea(order, context) else -3

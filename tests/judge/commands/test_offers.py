@@ -6,7 +6,7 @@ SEAS = {"England": "A yor, F nth, F nwg", "France": "F mao, A bur, A par, A mar"
 
 
 def test_a_careless_order_is_offered_in_full_names_and_not_sent_to_the_gm(game):
-    (receipt,) = game.send("England", "edinburgh boat off to the norwegian sea")
+    (receipt,) = game.send("England", "get the scottish boat into the norwegian")
     assert "a question for you" in receipt.subject and game.orders("England") == []
     assert next(iter(receipt.buttons)) == "Fleet Edinburgh to Norwegian Sea"
     game.tap("England", receipt, "Fleet Edinburgh to Norwegian Sea")
