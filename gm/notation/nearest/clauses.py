@@ -235,6 +235,8 @@ def _begins_clause(piece: Sequence[Word], rest: Sequence[Word], own: Collection[
         return True
     if word.has(WordRole.INSTEAD_OF, *_PASSIVE):
         return has_name and not last.has(WordRole.WILL, WordRole.IS)
+    if word.token.text.lower() == "also" and last.provinces and any(each.provinces for each in rest[1:2]):
+        return True
     if word.has(WordRole.WITH):
         ends = next((at for at, each in enumerate(rest) if at and each.has(WordRole.WITH, *_BREAKS)), None)
         is_helper = any(each.provinces or each.cues & NOUNS for each in rest[:ends])
