@@ -1,6 +1,6 @@
 """What a letter may have meant is one tap away, and nothing is filed without the tap."""
 
-from tests.club import position, recipients
+from tests.club import position, to
 
 SEAS = {"England": "A yor, F nth, F nwg", "France": "F mao, A bur, A par, A mar"}
 
@@ -21,7 +21,7 @@ def test_one_tap_sends_the_best_for_every_sentence(game):
 
 def test_a_coast_is_chosen_by_its_name(club):
     club.start(at=position(SEAS))
-    club.write("France", "south", to=club.write("France", "F Mao - Spa"))
+    club.tap("France", club.write("France", "F Mao - Spa"), "Fleet Mid-Atlantic Ocean to Spain (south")
     assert club.orders("France") == ["F mao - spa/sc"]
 
 
@@ -36,8 +36,7 @@ def test_a_build_in_careless_words_joins_the_list_and_troubles_nobody(club):
     club.start(at=position({"France": "A bur"}, "W1901A"))
     club.write("France", "Build A Par")
     mails = club.send("France", "oh ok boat in marseille then")
-    assert len(recipients(mails)) == 1
-    club.tap("France", mails[0], "Build a fleet in Marseilles")
+    club.tap("France", to(mails, "France"), "Build a fleet in Marseilles")
     assert club.orders("France") == ["build A par", "build F mar"]
 
 
@@ -65,5 +64,5 @@ def test_late_orders_can_be_sent_for_the_present_phase(game):
         "MAO",
     ]
     assert game.orders("France") == []
-    game.write("France", "yes those are for fall", to=receipt)
+    game.tap("France", receipt, "Send these orders")
     assert game.orders("France") == ["A par - bur", "F bre - mao"]
