@@ -49,7 +49,8 @@ def offer_orders(
     from gm.notation.nearest.offers import offers_for
 
     def is_for_a_rival(text: str) -> bool:
-        said = (each.text for each in letter.sentences() if each.want in FOR_RIVAL)
+        wishes = (each for each in letter.sentences() if each.want in FOR_RIVAL)
+        said = (each.text for each in wishes if each.words.powers or not each.nearest)
         return any(each in text or text in each for each in said)
 
     return offers_for(letter.orders, reading, view, filed, last_turn, is_for_a_rival)

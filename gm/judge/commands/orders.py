@@ -15,7 +15,7 @@ from gm.judge.match import fold
 from gm.judge.play.remembered import last_turns
 from gm.judge.play.restored import has_had
 from gm.judge.post.intended_phase import orders_sent
-from gm.letters.everyday.meanings import Sentence
+from gm.letters.everyday.meanings import Sentence, Want
 from gm.letters.letter import Letter
 from gm.letters.settling import offer_orders
 from gm.letters.verbs import Trait, Verb
@@ -46,7 +46,9 @@ def obey_orders(request: Request, letter: Letter, answered: Sequence[Sentence]) 
             receipt, reading = _file(request, power, letter, answered)
             request.topics += (each.verb for each in special)
             offers = offer_orders(letter, reading, receipt.view, receipt.filed, partial(_last_moves, request))
-            if offers:
+            # "Can Brest reach Picardy?" is answered first, and its offer only comes along.
+            asks_only = any(each.is_asking and each.want in (Want.MOVES, Want.REACH) for each in answered)
+            if offers and (receipt.doubts or not asks_only):
                 _ask_about(request, offers)
             return replace(receipt, offers=offers)
     _ask_about_unclear(request, letter)

@@ -72,7 +72,9 @@ def rank(clause: Clause, context: Context) -> list[tuple[float, Order]]:
     scored = [
         (_score(each, clause, context), each) for each in orders_around(places, context.known, with_aids)
     ]
-    return sorted((each for each in scored if each[0] >= LIKELY), key=lambda each: (-each[0], str(each[1])))
+    # A question must name both the unit and its goal, to be taken for a request.
+    least = LIKELY + 2 if clause.is_asking and WordRole.YOU not in clause.roles else LIKELY
+    return sorted((each for each in scored if each[0] >= least), key=lambda each: (-each[0], str(each[1])))
 
 
 def _taken_back(clause: Clause, context: Context) -> list[tuple[float, Order]]:

@@ -1,6 +1,6 @@
 """What a letter may have meant is one tap away, and nothing is filed without the tap."""
 
-from tests.club import position, to
+from tests.club import position, recipients, to
 
 SEAS = {"England": "A yor, F nth, F nwg", "France": "F mao, A bur, A par, A mar"}
 
@@ -36,6 +36,7 @@ def test_a_build_in_careless_words_joins_the_list_and_troubles_nobody(club):
     club.start(at=position({"France": "A bur"}, "W1901A"))
     club.write("France", "Build A Par")
     mails = club.send("France", "oh ok boat in marseille then")
+    assert recipients(mails) == ["france"]
     club.tap("France", to(mails, "France"), "Build a fleet in Marseilles")
     assert club.orders("France") == ["build A par", "build F mar"]
 
