@@ -73,5 +73,8 @@ def whole_mail(club, who):
         # Quoted-printable may break a line inside the picture's identifier.
         return raw.replace(b"=\r\n", b"") if b"quoted-printable" in raw else raw
 
-    identifier = re.compile(rb"(?<=[.+<])[npc]?[0-9a-f]{20}\b|(?<=%23g)[a-z2-7]{24}|<\d+(?:\.\d+\.\d+)?@")
+    identifier = re.compile(
+        rb"(?<=[.+<])[npc]?[0-9a-f]{20}\b|(?<=%23g)[a-z2-7]{24}|"
+        rb"(?<=\.[pc])[a-z2-7]{16}(?=&)|<\d+(?:\.\d+\.\d+)?@"
+    )
     return [identifier.sub(numbered, unfolded(mail.raw)).decode() for mail in club.mails(who)]

@@ -21,7 +21,7 @@ def test_one_tap_sends_the_best_for_every_sentence(game):
 
 def test_a_coast_is_chosen_by_its_name(club):
     club.start(at=position(SEAS))
-    club.tap("France", club.write("France", "F Mao - Spa"), "Fleet Mid-Atlantic Ocean to Spain (south")
+    club.write("France", "south", to=club.write("France", "F Mao - Spa"))
     assert club.orders("France") == ["F mao - spa/sc"]
 
 
@@ -65,5 +65,5 @@ def test_late_orders_can_be_sent_for_the_present_phase(game):
         "MAO",
     ]
     assert game.orders("France") == []
-    game.tap("France", receipt, "Send these orders")
+    game.write("France", "yes those are for fall", to=receipt)
     assert game.orders("France") == ["A par - bur", "F bre - mao"]
