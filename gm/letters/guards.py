@@ -2,7 +2,7 @@
 
 import re
 
-from gm.game.filing import is_complete
+from gm.game.filing import is_enough
 from gm.letters.choices import Choice
 from gm.letters.everyday.plain_words import plain_words
 from gm.letters.letter import Letter
@@ -100,7 +100,7 @@ def _has_full_set(bare: list[Line], view: View) -> bool:
         own = [each for each in bare if OrderText(each.text, view.board).is_only_orders(view)]
         reading = OrderText(text_of(own), view.board).settle(view)
     has_several = len(view.own_units) > 1 and view.has_choice
-    return has_several and bool(reading.entries) and is_complete(reading.entries, view)
+    return has_several and bool(reading.entries) and is_enough(reading.entries, view)
 
 
 def _lists_own_units(letter: Letter, view: View) -> bool:
