@@ -24,6 +24,7 @@ _READERS = re.compile(
     r"(?: know)?(?: that\b(?!['’])| to\b)?[\s,:]*",
     re.IGNORECASE,
 )
+_ABOUT_WRITING = re.compile(r"(?:how|is there|(?:can|could|may) i)\b")
 _ABOUT_TIME = re.compile(r"exten[ds]|deadline|more (?:time|days?)|postpone|pause", re.IGNORECASE)
 _NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10, "few": 3}
 _LENGTH = re.compile(rf"\b(\d\d?|{'|'.join(_NUMBERS)}) (day|week|fortnight)s?\b")
@@ -64,11 +65,11 @@ def message_wished(sentence: Sentence, names: Names) -> tuple[tuple[Power, ...],
     elif not colon and _GREETING.match(text) and sentence.words.text.startswith(("POWER", "BOTH")):
         return sentence.words.powers[:1], f"{text}{sentence.runs_on}"
     named = powers_in(head, board, names)
-    if not any(map(str.isalnum, rest)):
-        # What follows a question about writing is no message.
-        rest = "" if "?" in text else sentence.runs_on
-        return named, rest.strip()
-    return named, f"{rest}{sentence.runs_on}".strip()
+    is_bare = not any(map(str.isalnum, rest))
+    # A question about writing holds no message, and what follows it is none.
+    if (is_bare and "?" in text) or (not colon and _ABOUT_WRITING.match(sentence.words.text)):
+        return named, ""
+    return named, (sentence.runs_on if is_bare else rest + sentence.runs_on).strip()
 
 
 def powers_in(text: str, board: Board, names: Names) -> tuple[Power, ...]:

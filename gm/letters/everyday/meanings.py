@@ -17,7 +17,7 @@ _PRONOUN = re.compile(r"\b(?:it|that|there)\b")
 _VAGUE, _ORDER = "vague", "unknown/order"
 # How like a meaning's examples a sentence must be: to be offered it, to be given it, to be given it where it
 # may be mere talk or would trouble the GM, and to need no lead over the next.
-_NEAR, _SURE, _VERY_SURE, _CERTAIN = 0.2, 0.4, 0.52, 0.75
+_NEAR, _SURE, _VERY_SURE, _CERTAIN = 0.2, 0.43, 0.52, 0.75
 _LEAD, _MOST_NEAR = 0.03, 6
 
 

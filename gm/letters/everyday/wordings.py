@@ -5,13 +5,12 @@ import tomllib
 from functools import cache, lru_cache
 from pathlib import Path
 
-from gm.letters.everyday.likeness import Likeness, Stemmer
-from gm.letters.everyday.zones import zone_names
 from gm.letters.patterns import PatternFile
 from gm.spelling import nearest_word
 
 _SECTIONS = ("questions", "wishes", "talk")
-_SLIP = 0.8
+# How alike two words must be to be one mistyped, and how alike if they have the same letters.
+_SLIP, _SWAP = 0.85, 0.75
 
 
 class Patterns:
@@ -32,6 +31,10 @@ class Patterns:
 
 class Examples:
     def __init__(self) -> None:
+        # Imported here, since `gm adjudicate` reads no sentences.
+        from gm.letters.everyday.likeness import Likeness, Stemmer
+        from gm.letters.everyday.zones import zone_names
+
         data = tomllib.loads(Path(__file__).with_name("examples.toml").read_text(encoding="utf-8"))
         lists = {"": data["words"]["idle"], **data["synonyms"]}
         same = {word.replace("_", " "): stem for stem, words in lists.items() for word in words.split()}
@@ -57,8 +60,8 @@ class Examples:
         return all(map(self._likeness.knows, self.stemmer.stems(word)))
 
     def nearest_word(self, word: str) -> str:
-        found = nearest_word(word, (each for each in self._spelling if each[0] == word[0]), _SLIP)
-        return found[0] if found else word
+        found = nearest_word(word, (each for each in self._spelling if each[0] == word[0]), _SWAP)
+        return found[0] if found and (found[1] >= _SLIP or sorted(found[0]) == sorted(word)) else word
 
 
 @cache
