@@ -220,7 +220,7 @@ def _if_sure(sentence: Sentence, ranked: list[tuple[str, float]], alone: bool) -
     is_certain = likeness >= _CERTAIN
     if found.want is Want.THANKS and (sentence.is_asking or (_tells_of_trouble(sentence) and not is_certain)):
         return None
-    if meaning == _ORDER and "?" in sentence.text:
+    if meaning == _ORDER and ("?" in sentence.text or not (sentence.words.places or likeness >= _VERY_SURE)):
         return None
     may_be_talk = not (sentence.is_asking or alone)
     is_costly = found.want in (Want.PERSON, Want.THANKS) or (

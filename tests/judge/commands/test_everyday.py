@@ -323,3 +323,21 @@ def test_a_note_or_a_trial_below_an_answer_to_press_stays_secret(game, rest):
     press = to(game.send("Italy", "PRESS TO France\nPeace?"), "France")
     assert recipients(game.send("France", f"Sure.\n{rest}", to=press)) == ["france"]
     assert recipients(game.send("France", "PRESS TO Italy\nSure.\n\nNOTE stab him")) == ["france"]
+
+
+def test_a_yes_takes_a_wish_but_never_resigns_or_votes(game):
+    assert "You are READY" in game.write("France", "yes", to=game.write("France", "ok im done"))
+    for wish in (
+        "unsubscribe",
+        "I give up",
+        "I have to drop out",
+        "Let us have a draw",
+        "Do you like cheese?",
+    ):
+        game.send("France", "yes", to=game.write("France", wish))
+        status = game.write("France", "STATUS")
+        assert "You are voting" not in status and "No order yet" in status, wish
+
+
+def test_a_number_picks_one_of_the_nearest_questions(game):
+    assert "What to send" in game.write("France", "1", to=game.write("France", "Do you like cheese?"))
