@@ -212,9 +212,13 @@ class _Offerer:
                 (each for each in offers if each.line == doubt.line and each.ground is Ground.NEAREST), None
             )
             if choice and rival:
-                offers[offers.index(rival)] = replace(
-                    rival, choices=(*rival.choices[: MOST_CHOICES - 1], choice)
+                # For one and the same unit, the grammar's reading is the likelier.
+                is_first = any(
+                    self.given.get(province_ordered(each)) in rival.choices[0].orders for each in new
                 )
+                others = rival.choices[: MOST_CHOICES - 1]
+                choices = (choice, *others) if is_first else (*others, choice)
+                offers[offers.index(rival)] = replace(rival, choices=choices)
             elif choice:
                 offers.append(Offer(doubt.line, Ground.NEAREST, (choice,)))
         return offers

@@ -215,7 +215,7 @@ def _unsaid_score(order: UnitOrder, clause: Clause, context: Context) -> float:
         score -= 1.5
     if to and to not in places:
         if to in nearby:
-            score -= 0 if target else 0.5
+            score += 0.3 if target else -0.5
         else:
             score -= 2.5 if isinstance(order, Move) else 1.5
     return score

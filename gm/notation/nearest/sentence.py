@@ -175,7 +175,8 @@ def partners(
     for order in orders:
         if isinstance(order, Support | Convoy) and order.to:
             at = order.army if isinstance(order, Convoy) else province_of(order.target)
-            if at in known.own and at not in found and at not in busy:
+            is_going = isinstance(plans.get(at), Move) and parts_of(plans[at])[1] == province_of(order.to)
+            if at in known.own and not (is_going or at in found or at in busy):
                 steps = known.board.landings(known.own[at], order.to)
                 if len(steps) < 2:
                     by_sea = bool(steps) and isinstance(order, Convoy)
