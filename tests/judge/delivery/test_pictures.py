@@ -171,6 +171,7 @@ def test_on_a_phone_each_button_suits_a_thumb_and_a_pair_shares_a_row(browse):
         write_button(
             "Ready", "READY", standing=True, note="My orders are final, so play as soon as you can."
         ),
+        "",
         write_button("Army Paris supports the army in Marseilles to Burgundy", "A Par S A Mar - Bur"),
         write_button("Italy", "PRESS TO Italy", numbered=False),
     ]
