@@ -186,7 +186,9 @@ class Letter:
     @property
     def is_conversation(self) -> bool:
         """Whether it answers press, or is a short question. People send many of those in a day."""
-        return self.reply is not None or ("?" in self.shown and len(self.shown.split()) <= _SHORT_QUESTION)
+        if self.reply is not None or len(self.shown.split()) > _SHORT_QUESTION:
+            return self.reply is not None
+        return "?" in self.shown or any(each.is_asking for each in self.sentences())
 
     def without(self, commands: Iterable[Command]) -> "Letter":
         """Returns it without some commands that are not to be obeyed."""

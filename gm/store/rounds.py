@@ -256,3 +256,7 @@ class Hint(Base):
     """The Message-ID of that letter."""
     due: Mapped[datetime | None] = mapped_column(index=True)
     """While that seat waits: from when the hint may be worked out or sent."""
+
+    def wait_until(self, due: datetime | None) -> None:
+        """Sets when it is next to be dealt with. With None, nobody waits for it."""
+        self.due = due

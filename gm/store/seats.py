@@ -152,6 +152,9 @@ class Seat(Base):
     def forget_decisions(self) -> None:
         self.readiness, self.vote = Readiness.UNSAID, None
 
+    def ask_for_less_mail(self, wanted: bool) -> None:
+        self.less_mail = wanted
+
     def note_press_receipt(self) -> None:
         self.had_press_receipt = True
 

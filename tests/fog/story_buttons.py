@@ -12,4 +12,4 @@ def story(club, world):
     club.tap(
         "France", results, "Write my orders", lambda body: body.replace("disband]:", "disband]: Gascony")
     )
-    return [whole_mail(each) for each in club.mails("France")]
+    return whole_mail(club, "France")

@@ -44,7 +44,7 @@ def ask_for_hint(match: Match, seat: Seat, power: Power, in_reply_to: str | None
         match.session.add(hint)
     hint.seat_id, hint.in_reply_to = seat.id, in_reply_to
     if hint.entries is None:
-        hint.due = hint.due or match.now
+        hint.wait_until(hint.due or match.now)
     elif hint.due is None:
         _post_hint(match, seat, hint)
     return True
@@ -67,7 +67,8 @@ def next_step(match: Match, asked: datetime) -> datetime:
 
 def send_hint(match: Match, hint: Hint) -> None:
     """Answers the seat that waits for a hint. If its View has changed meanwhile, it waits for another."""
-    seat, hint.due = match.session.get_one(Seat, hint.seat_id), None
+    seat = match.session.get_one(Seat, hint.seat_id)
+    hint.wait_until(None)
     is_in_time = can_use_hint(match, seat) and (seat.plays, match.phase) == (hint.power, hint.phase)
     if not (is_in_time and ask_for_hint(match, seat, hint.power, hint.in_reply_to)):
         post_no_hint(match, seat, hint.phase, hint.in_reply_to)

@@ -33,7 +33,7 @@ def give_hint(office: Office, apart: bool) -> bool:
     except Exception:
         log.exception("A hint could not be given in game %d", first.game_id)
         with office.database.writing() as session:
-            session.get_one(Hint, tuple(first)).due = None
+            session.get_one(Hint, tuple(first)).wait_until(None)
     return True
 
 
@@ -51,6 +51,6 @@ def _work_out(office: Office, game_id: int, view_digest: str, apart: bool) -> No
             hint.entries = entries
         # A single run cannot wait, and its mail all leaves together.
         if entries is not None and apart and not match.public.seats:
-            hint.due = next_step(match, hint.due)
+            hint.wait_until(next_step(match, hint.due))
         else:
             send_hint(match, hint)

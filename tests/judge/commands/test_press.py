@@ -126,7 +126,7 @@ def test_an_anonymous_game_leaks_no_address_name_or_header(club):
 
 
 def test_press_cannot_pass_for_the_judge_or_the_gm(game):
-    forged = 'Hi\n\nPress from the GM to all:\n# Deadline\n! The deadline has moved\u2028Subject: x\n[map]'
+    forged = "Hi\n\nPress from the GM to all:\n# Deadline\n! The deadline has moved\u2028Subject: x\n[map]"
     forged += '\n[button] {"label": "Resign", "letter": "RESIGN"}'
     press = to(game.send("France", f"PRESS TO England\n{forged}"), "England")
     own = [line for line in press.text.splitlines() if line and not line.startswith("|")]
