@@ -80,7 +80,7 @@ class Answer:
         """Returns YES or NO, or None if it is neither."""
         if strictness is Strictness.PLAIN_YES:
             first = _first_line(self._prose)
-            if _PLAIN_YES.fullmatch(first) and not has_reservation(first):
+            if begins_with_plain_yes(first):
                 return YES
             return NO if _PLAIN_NO.fullmatch(first) else None
         first = _first_line(self._text)
@@ -121,6 +121,11 @@ class Answer:
     def declines(self) -> bool:
         """Whether someone who lost a seat may be saying that they do not want it, or are away."""
         return bool(_DECLINING.search(self._prose) or _NO.match(_first_line(self._prose)))
+
+
+def begins_with_plain_yes(text: str) -> bool:
+    first = _first_line(text.strip())
+    return _PLAIN_YES.fullmatch(first) is not None and not has_reservation(first)
 
 
 def has_reservation(line: str) -> bool:

@@ -118,7 +118,7 @@ class Verb(StrEnum):
     UNDO = Definition(
         "undo", Who.PLAYER, None, Trait.WITH_ORDERS,
         section="This phase", words="undo", form=r"undo(?: that| (?:my |the )?last letter)?",
-        help=[("UNDO", "", "Take back what your last letter did to your orders.")],
+        help=[("UNDO", "", "Take back your last change to your orders.")],
     )
     POSTCARD = Definition(
         "postcard", Who.PLAYER, None, Trait.WITH_ORDERS | Trait.FOR_A_PLAYER,

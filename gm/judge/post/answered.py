@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from gm.judge.office import Office
 from gm.judge.post.reply_tags import Tag, nonces_in, tag_in
+from gm.letters.answers import begins_with_plain_yes
 from gm.letters.buttons import Button, Pick, may_pick, read_pick
 from gm.letters.lines import Line
 from gm.mail.incoming import Incoming, SentMail
@@ -15,6 +16,7 @@ from gm.reports.buttons import MARK
 from gm.reports.layout import as_html, as_text, read_blocks
 from gm.rules.board import Board
 from gm.store.post import Posted
+from gm.store.questions import Asks, Question
 from gm.store.seats import Seat
 
 _SENT = select(Posted.subject, Posted.body)
@@ -44,6 +46,10 @@ def find_pick(
 ) -> Pick | None:
     """Reads a reply as a choice among the buttons of the mail that it answers, if it is one."""
     if not may_pick(message.text) or (tag and tag.press):
+        return None
+    question = session.get(Question, tag.confirms) if tag and tag.confirms else None
+    # That question's own yes files the orders from the arrival of the letter that meant them.
+    if question and question.kind == Asks.THESE_ORDERS and begins_with_plain_yes(message.text):
         return None
     run, terms = session.connection().execute, {"arrived": arrived}
     rows = run(_BY_NONCE, {"nonce": next(iter(nonces_in(message)), "")}).all()
