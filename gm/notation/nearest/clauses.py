@@ -1,16 +1,18 @@
 """Cuts a sentence into clauses, and notes the places, units and verbs in each. It has no grammar."""
 
+import re
 import tomllib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 from functools import cache, lru_cache
 from pathlib import Path
 
-from gm.notation.words.lexicon import Lexicon, Token
+from gm.notation.words.lexicon import Lexicon, Token, lexicon_of
 from gm.notation.words.roles import WordRole
 from gm.notation.words.spelling import nearest_places
 from gm.notation.words.tokens import tokenise
+from gm.rules.board import Board
 from gm.rules.units import Kind, Power, Province
 
 _MOST_WORDS, _MOST_CLAUSES, _MOST_PLACES = 120, 12, 6
@@ -35,12 +37,14 @@ class Cue(StrEnum):
     REMARK = auto()
     JOINT = auto()
     QUESTION = auto()
+    TALK = auto()
 
 
 NOUNS = frozenset({Cue.ARMY, Cue.FLEET, Cue.UNIT})
 AIDS = frozenset({Cue.SUPPORT, Cue.CONVOY, Cue.GUARD})
-VERBS = frozenset(Cue) - NOUNS - {Cue.REMARK, Cue.JOINT, Cue.QUESTION}
+VERBS = frozenset(Cue) - NOUNS - {Cue.REMARK, Cue.JOINT, Cue.QUESTION, Cue.TALK}
 _IN_MOVES = AIDS | {Cue.MOVE, Cue.ATTACK, Cue.HOLD, Cue.RETREAT}
+_GOING = _IN_MOVES - {Cue.HOLD}
 _PASSIVE = frozenset({WordRole.SUPPORTED_BY, WordRole.CONVOYED_BY})
 _BY_ROLE = {
     Cue.ARMY: {WordRole.ARMY},
@@ -56,6 +60,7 @@ _BY_ROLE = {
     Cue.WAIVE: {WordRole.WAIVE, WordRole.WAIVED, WordRole.NO_BUILDS},
 }
 _BREAKS = frozenset({WordRole.COMMA, WordRole.STOP, WordRole.QUESTION, WordRole.AND})
+_BEFORE_OPENING = _BREAKS | {WordRole.COURTESY, WordRole.CORRECTION}
 _BEFORE_NAME = frozenset({WordRole.ARTICLE, WordRole.MY, WordRole.COAST, WordRole.COAST_OF, WordRole.BEARING})
 _SIDES = {"northern": "nc", "top": "nc", "southern": "sc", "bottom": "sc", "eastern": "ec", "western": "wc"}
 _NOT_NOW = frozenset({WordRole.PAST, WordRole.OTHER_TIME})
@@ -79,6 +84,10 @@ class Word:
     token: Token
     cues: frozenset[Cue]
     provinces: tuple[Province, ...]
+
+    @property
+    def text(self) -> str:
+        return self.token.text.lower()
 
     def has(self, *roles: WordRole) -> bool:
         return not self.token.roles.isdisjoint(roles)
@@ -115,6 +124,8 @@ class Clause:
     """It has "A Par" or "Par - Bur", which the grammar reads better."""
     strays: int
     """How many of its words mean nothing here."""
+    has_doer: bool
+    """It opens with a name, and does not merely describe it: not "Paris looks nice"."""
     is_said: bool = False
     """It has been dealt with, and is here only for others to lean on."""
 
@@ -136,17 +147,17 @@ class Clause:
         return {at for each in self.named for at in each.provinces}
 
 
-def clauses_in(sentence: str, lexicon: Lexicon, power: Power, own: Collection[Province]) -> list[Clause]:
+def clauses_in(sentence: str, board: Board, power: Power, own: Collection[Province]) -> list[Clause]:
     """Returns a sentence's clauses, or none if it asks for an answer. `own` are the writer's units."""
+    lexicon, reach = lexicon_of(board), {*own, *(at for each in own for at in board.neighbours[each])}
     tokens = [each for token in tokenise(sentence, lexicon) for each in token.inner or (token,)]
-    words = _words(tokens[:_MOST_WORDS], lexicon)
+    words = _words(tokens[:_MOST_WORDS], lexicon, reach)
     pieces = list(_pieces(words, own))[:_MOST_CLAUSES]
-    opening = next(
-        (each for each in words if not each.has(WordRole.COURTESY, WordRole.CORRECTION, *_BREAKS)), None
-    )
+    opening = next((one for one in words if not one.has(*_BEFORE_OPENING)), None)
     if opening is None or Cue.QUESTION in opening.cues:
         return []
-    return [_clause(piece, power) for piece in pieces]
+    clauses = [_clause(piece, power) for piece in pieces]
+    return [replace(each, is_asking=each.is_asking or clauses[0].is_asking) for each in clauses]
 
 
 @cache
@@ -162,12 +173,14 @@ def _cues() -> dict[str, frozenset[Cue]]:
     return table
 
 
-def _words(tokens: Sequence[Token], lexicon: Lexicon) -> list[Word]:
+def _words(tokens: Sequence[Token], lexicon: Lexicon, reach: Set[Province]) -> list[Word]:
     words: list[Word] = []
     for at, token in enumerate(tokens):
         text, ahead = token.text.lower(), tokens[at + 1 : at + 4]
         cues = {cue for cue, roles in _BY_ROLE.items() if token.roles & roles}
-        cues |= _cues().get(text.rpartition(" ")[2] if WordRole.I in token.roles else text, set())
+        cues |= _cues().get(
+            text.rpartition(" ")[2] if token.roles & {WordRole.I, WordRole.IT} else text, set()
+        )
         after_name = bool(words and (words[-1].provinces or words[-1].cues & NOUNS))
         before_name = bool(ahead and ahead[0].provinces)
         if len(text) == 1 and not (before_name if cues & NOUNS else after_name):
@@ -178,11 +191,12 @@ def _words(tokens: Sequence[Token], lexicon: Lexicon) -> list[Word]:
             cues = {Cue.MOVE}
         elif text.startswith(("attack", "invad", "takes", "grab", "hit", "captur", "occup", "enter")):
             cues.add(Cue.ATTACK)
-        elif Cue.FLEET in cues and words[1:] and words[-2].token.text.lower() in ("on", "onto"):
+        elif Cue.FLEET in cues and any(each.text in ("on", "onto") for each in words[-3:]):
             cues.add(Cue.CONVOY)  # "on the boat"
         provinces = () if WordRole.BOTH in token.roles else token.provinces
         if WordRole.UNKNOWN in token.roles and not cues:
-            provinces = _places_like(text.removesuffix("'s"), lexicon)
+            alike = reach & _by_sound(lexicon).get(_sound(text), set()) if len(text) > 3 else set()
+            provinces = tuple(sorted({*alike, *_places_like(text.removesuffix("'s"), lexicon)}))
         elif (token.roles & {WordRole.WATER} or text == "water") and not (words and words[-1].provinces):
             provinces = tuple(sorted(lexicon.seas))
         if WordRole.BEARING in token.roles:
@@ -196,8 +210,25 @@ def _is_direction(back: Token, before: Sequence[Word], ahead: Sequence[Token]) -
     """Whether "back" says which way a unit goes, and not that it backs another."""
     if WordRole.TO in back.roles or any(each.text.lower() == "home" for each in ahead[:1]):
         return True
+    if before and (before[-1].cues >= {Cue.MOVE, Cue.BUILD} or Cue.ATTACK in before[-1].cues):
+        return True  # "take back", "get back"
     is_sent = any(each.cues & {Cue.MOVE, Cue.RETREAT} and not each.has(WordRole.LEAD) for each in before[-4:])
-    return back.text.lower() == "back" and is_sent and not any(each.has(WordRole.TO) for each in before[-1:])
+    is_adverb = back.text.lower() == "back" or any(WordRole.TO in each.roles for each in ahead[:1])
+    return is_adverb and is_sent and not any(each.has(WordRole.TO) for each in before[-1:])
+
+
+def _sound(word: str) -> str:
+    """Returns a word's first letter and its consonants as they are spoken: "Venus" is as "Venice"."""
+    spoken = re.sub("[cq]", "k", re.sub("c(?=[eiy])|z", "s", word.replace("ph", "f")))
+    return re.sub(r"(?<=.)[aeiouyhw]|\W", "", re.sub(r"(.)\1", r"\1", spoken))
+
+
+@cache
+def _by_sound(lexicon: Lexicon) -> dict[str, set[Province]]:
+    table: dict[str, set[Province]] = {}
+    for name, provinces in lexicon.spellings.items():
+        table.setdefault(_sound(name), set()).update(provinces if len(name) > 3 else ())
+    return table
 
 
 @lru_cache(maxsize=4096)
@@ -231,23 +262,26 @@ def _begins_clause(piece: Sequence[Word], rest: Sequence[Word], own: Collection[
     """Whether a new clause begins with the first of the `rest`, though no comma says so."""
     word, last = rest[0], piece[-1]
     has_name = any(each.provinces for each in piece)
-    if Cue.REMARK in word.cues or word.token.text.lower() in ("in case", "just in case"):
+    if Cue.REMARK in word.cues or word.text in ("in case", "just in case"):
         return True
     if word.has(WordRole.INSTEAD_OF, *_PASSIVE):
         return has_name and not last.has(WordRole.WILL, WordRole.IS)
-    if word.token.text.lower() == "also" and last.provinces and any(each.provinces for each in rest[1:2]):
+    if word.text == "also" and last.provinces and any(each.provinces for each in rest[1:2]):
         return True
     if word.has(WordRole.WITH):
         ends = next((at for at, each in enumerate(rest) if at and each.has(WordRole.WITH, *_BREAKS)), None)
         is_helper = any(each.provinces or each.cues & NOUNS for each in rest[:ends])
         return has_name and is_helper and any(each.cues & AIDS for each in rest[:ends])
+    is_run = len(piece) > 1 < len(rest) and all(each.provinces for each in (last, *rest[:2]))
+    if is_run and not any(each.cues & VERBS for each in (*piece, *rest[:4])) and len(piece) < 4:
+        return any(at in own for at in word.provinces)  # "Paris Picardy Marseilles Spain"
     has_goal = any(each.provinces and _lean(piece, at) is Lean.GOAL for at, each in enumerate(piece))
     has_unit = sum(bool(each.provinces or each.cues & NOUNS) for each in piece) > has_goal
     if not (has_unit and (has_goal or Cue.HOLD in last.cues)) or not rest[1:]:
         return False
     if word.has(WordRole.TO):
         return has_goal and bool(rest[1].cues & _IN_MOVES)
-    if not (last.provinces or last.has(WordRole.IN_PLACE) or last.token.text.lower().endswith("s")):
+    if not (last.provinces or last.has(WordRole.IN_PLACE) or last.text.endswith("s")):
         return False
     if word.cues & NOUNS and piece[1:] and piece[-2].has(WordRole.THE, WordRole.MY):
         return False  # "the Tunis army"
@@ -258,11 +292,8 @@ def _begins_clause(piece: Sequence[Word], rest: Sequence[Word], own: Collection[
 
 
 def _lean(words: Sequence[Word], at: int) -> Lean:
-    def is_passed(word: Word) -> bool:
-        is_coast = word.has(WordRole.COAST_OF) and word.token.text.lower() == "of"
-        return is_coast or word.has(*_BEFORE_NAME - {WordRole.COAST_OF})
-
-    before = [each for each in words[:at] if not is_passed(each)]
+    passed = _BEFORE_NAME - {WordRole.COAST_OF}
+    before = [each for each in words[:at] if not (each.has(*passed) or each.text == "of")]
     is_unit = any(each.cues & NOUNS for each in words[at + 1 : at + 2])
     if before and before[-1].has(WordRole.AT) and before[1:] and before[-2].cues & NOUNS:
         before, is_unit = before[:-2], True  # "the army in Paris"
@@ -272,13 +303,11 @@ def _lean(words: Sequence[Word], at: int) -> Lean:
         return Lean.MEANS
     if is_unit or (before and before[-1].has(WordRole.FROM)):
         return Lean.UNIT
-    if before and before[-1].token.text.lower() == "for" and not (before[1:] and before[-2].cues & _IN_MOVES):
+    if before and before[-1].text == "for" and not (before[1:] and before[-2].cues & _GOING):
         return Lean.NONE
     if before and (before[-1].has(WordRole.TO, WordRole.ONTO) or Cue.ATTACK in before[-1].cues):
-        goes_on = before[-1].has(WordRole.ONTO) and any(
-            each.has(WordRole.TO) for each in words[at + 1 : at + 2]
-        )
-        return Lean.NONE if goes_on or (before[-1].has(WordRole.ONTO) and not before[1:]) else Lean.GOAL
+        goes_on = any(each.has(WordRole.TO) for each in words[at + 1 : at + 2]) or not before[1:]
+        return Lean.NONE if goes_on and before[-1].has(WordRole.ONTO) else Lean.GOAL
     is_subject = not any(each.provinces or each.cues & NOUNS for each in before) and any(
         each.cues & _IN_MOVES or each.has(WordRole.TO) for each in words[at + 1 : at + 3]
     )
@@ -293,7 +322,7 @@ def _clause(words: Sequence[Word], power: Power) -> Clause:
     if len(places) > 1 and names[-1] < aid < len(words):
         aid = places[0] + 1  # "Ruhr gives Munich a hand"
     is_passive = any(each.has(*_PASSIVE) for each in words) or any(
-        each.has(WordRole.FROM) or each.token.text.lower() == "by" for each in words[aid + 1 : aid + 2]
+        each.has(WordRole.FROM) or each.text == "by" for each in words[aid + 1 : aid + 2]
     )
     for at, word in enumerate(words):
         kind = Kind.ARMY if Cue.ARMY in word.cues else Kind.FLEET if Cue.FLEET in word.cues else None
@@ -303,21 +332,17 @@ def _clause(words: Sequence[Word], power: Power) -> Clause:
         text = word.token.text
         is_sure = not word.provinces or (bool(word.token.provinces) and (len(text) > 3 or not text.islower()))
         new = Named(word.provinces, other, kind, _lean(words, at), (at > aid) != is_passive, is_sure)
-        if (
-            named
-            and named[-1].provinces
-            and word.provinces
-            and any(each.has(WordRole.OR) for each in words[max(at - 2, 0) : at])
-        ):
+        is_other_choice = any(each.has(WordRole.OR) for each in words[max(at - 2, 0) : at])
+        if is_other_choice and named and named[-1].provinces and word.provinces:
             named[-1] = replace(named[-1], provinces=named[-1].provinces + word.provinces)
         else:
             named.append(new)
     roles = frozenset(role for each in words for role in each.token.roles)
     verbs = frozenset(cue for each in words for cue in each.cues & VERBS)
-    if any(each.has(WordRole.IN_PLACE) for each in words[1:]) and not any(
-        each.lean is Lean.GOAL for each in named
-    ):
-        verbs |= {Cue.HOLD} if verbs <= {Cue.MOVE, Cue.BUILD} and WordRole.IS not in roles else set()
+    is_in_place = any(each.has(WordRole.IN_PLACE) for each in words[1:]) and WordRole.IS not in roles
+    if is_in_place and verbs <= {Cue.MOVE, Cue.BUILD} and all(each.lean is not Lean.GOAL for each in named):
+        verbs |= {Cue.HOLD}
+    describes = any(Cue.TALK in _cues().get(part, ()) for each in words for part in each.text.split())
     counts = (int(each.token.value) for each in words if each.token.value in ("2", "3", "4"))
     return Clause(
         tuple(named[:_MOST_PLACES]),
@@ -325,50 +350,46 @@ def _clause(words: Sequence[Word], power: Power) -> Clause:
         frozenset(filter(None, map(_coast_of, words))),
         roles,
         len(words),
-        words[0].has(WordRole.ASKS),
+        words[0].has(WordRole.ASKS) and WordRole.YOU not in roles,
         any(map(_denies, words, [*words[1:], words[-1]])),
         _is_remark(words, power),
         next(counts, 2 if WordRole.BOTH in roles else 1),
         any(map(_is_notation, words, words[1:], [*words[2:], words[0]])),
-        sum(
-            each.has(WordRole.UNKNOWN, WordRole.PLAIN) and not (each.cues or each.provinces) for each in words
-        ),
+        sum(one.has(WordRole.UNKNOWN, WordRole.PLAIN) and not (one.cues or one.provinces) for one in words),
+        bool(names) and names[0] <= 2 * words[0].has(*_BEFORE_NAME) and not describes,
     )
 
 
 def _coast_of(word: Word) -> str | None:
     if word.has(WordRole.COAST, WordRole.BEARING):
         return word.token.value
-    return _SIDES.get(word.token.text.lower())
+    return _SIDES.get(word.text)
 
 
 def _is_notation(first: Word, second: Word, third: Word) -> bool:
     if first.token.text in ("A", "F"):
         return bool(second.token.provinces)
-    return (
-        first.token.text.istitle() and second.token.text == "-" and bool(first.provinces and third.provinces)
-    )
+    return first.token.text.istitle() and second.text == "-" and bool(first.provinces and third.provinces)
 
 
 def _denies(word: Word, following: Word) -> bool:
-    if word.token.text.lower() == "no":
+    if word.text == "no":
         return Cue.BUILD in following.cues and not following.has(WordRole.MOVE, WordRole.LEAD)
-    is_idiom = word.token.text.lower() in ("against", "without") or Cue.HOLD in word.cues
+    is_idiom = word.text in ("against", "without") or Cue.HOLD in word.cues
     return word.has(WordRole.NOT, WordRole.CANCEL, WordRole.INSTEAD_OF) and not is_idiom
 
 
 def _is_remark(words: Sequence[Word], power: Power) -> bool:
     first = words[0]
-    if first.cues & {Cue.REMARK, Cue.QUESTION} or first.token.text.lower().endswith("in case"):
+    if first.cues & {Cue.REMARK, Cue.QUESTION} or first.text.endswith("in case"):
         return True
     if first.has(WordRole.TO) and words[1:] and words[1].cues & _IN_MOVES:
         return True
     if any(each.has(*_NOT_NOW) and not each.cues & AIDS for each in words):
         return True
     last = max((at for at, each in enumerate(words) if each.provinces), default=len(words))
-    if sum(bool(each.provinces) for each in words) > 1 and any(
-        each.has(WordRole.VERDICT) for each in words[last + 1 : last + 2]
-    ):
+    is_judged = any(each.has(WordRole.VERDICT) for each in words[last + 1 : last + 2])
+    if is_judged and sum(bool(each.provinces) for each in words) > 1:
         return True  # "Paris to Brest is a long walk"
     for word in words:
         if word.provinces or word.cues & (NOUNS | _IN_MOVES):

@@ -50,11 +50,8 @@ def _goals(unit: Unit, places: Collection[Province], known: KnownUnits) -> list[
 def _others(places: Collection[Province], known: KnownUnits) -> list[tuple[Province, Unit | None]]:
     """Lists those of the places where a unit stands, or may stand unseen."""
     in_sight = known.board.homelands[known.power]
-    return [
-        (at, known.seen.get(at))
-        for at in sorted(places)
-        if at in known.seen or not (known.complete or at in in_sight)
-    ]
+    held = (at for at in sorted(places) if at in known.seen or not (known.complete or at in in_sight))
+    return [(at, known.seen.get(at)) for at in held]
 
 
 def _supports(unit: Unit, places: Collection[Province], known: KnownUnits) -> Iterator[Support]:
@@ -76,9 +73,8 @@ def _convoys(fleet: Unit, places: Collection[Province], known: KnownUnits) -> It
         seas = known.seas
         for at, army in _others(shores, known):
             if army is None or army.kind is Kind.ARMY:
-                yield from (
-                    Convoy(fleet, at, to) for to in shores if has_route(board, at, to, seas.__contains__)
-                )
+                goals = (to for to in shores if has_route(board, at, to, seas.__contains__))
+                yield from (Convoy(fleet, at, to) for to in goals)
 
 
 def convoys_lacking(move: Move, plans: Mapping[Province, Order], known: KnownUnits) -> tuple[Convoy, ...]:

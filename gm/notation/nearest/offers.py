@@ -153,7 +153,7 @@ class _Offerer:
         for line, is_unread, leads_on in zip(lines[:_MOST_LINES], unread, [*unread[1:], False], strict=False):
             if line.text and (is_unread or leads_on) and not (is_disowned or line.text.startswith(">")):
                 for sentence in typed_sentences(line.text[:_LONGEST_LINE], lexicon, _MOST_OFFERS):
-                    clauses = clauses_in(sentence, lexicon, self.power, own)
+                    clauses = clauses_in(sentence, self.view.board, self.power, own)
                     left -= sum(bool(each.named or each.verbs) for each in clauses)
                     if left < 0:
                         return
@@ -177,9 +177,7 @@ class _Offerer:
         return self._offer(problem.line, Ground.CHOICE, [(each,) for each in orders], _MOST_LISTED)
 
     def _again(self, sentence: str, orders: Iterable[Order]) -> list[Offer]:
-        kept = tuple(
-            each for each in orders if province_ordered(each) not in self.given and self.is_legal(each)
-        )
+        kept = tuple(one for one in orders if province_ordered(one) not in self.given and self.is_legal(one))
         return self._offer(sentence, Ground.AGAIN, [kept], 1) or [Offer(sentence, Ground.AGAIN, ())]
 
     def _offer(self, line: str, ground: Ground, sets: Sequence[tuple[Order, ...]], most: int) -> list[Offer]:
@@ -187,11 +185,8 @@ class _Offerer:
         news = [tuple(each for each in orders if each not in self.filed) for orders in sets]
         if not (news and news[0]):
             return []
-        choices = [
-            choice
-            for orders in {frozenset(each): each for each in news}.values()
-            if orders and (choice := self._choice(orders))
-        ][:most]
+        distinct = {frozenset(each): each for each in news if each}.values()
+        choices = list(filter(None, map(self._choice, distinct)))[:most]
         for order in choices[0].orders if choices else ():
             if not isinstance(order, Waive):
                 self.plans[order.unit.province] = self.given[order.unit.province] = order
@@ -201,16 +196,11 @@ class _Offerer:
         """Adds the orders that the grammar read but was not sure of, where no offer has them."""
         for doubt in self.reading.doubts[:_MOST_OFFERS]:
             offered = {order for offer in offers for each in offer.choices for order in each.orders}
-            orders = tuple(every_order(doubt.entries))
-            new = tuple(
-                each
-                for each in orders
-                if each not in offered and each not in self.on_file.get(doubt.phase, ())
-            )
+            had = {*offered, *self.on_file.get(doubt.phase, ())}
+            new = tuple(each for each in every_order(doubt.entries) if each not in had)
             choice = self._choice(new, doubt.phase) if new else None
-            rival = next(
-                (each for each in offers if each.line == doubt.line and each.ground is Ground.NEAREST), None
-            )
+            nearest = (each for each in offers if each.ground is Ground.NEAREST)
+            rival = next((each for each in nearest if each.line == doubt.line), None)
             if choice and rival:
                 # For one and the same unit, the grammar's reading is the likelier.
                 is_first = any(
@@ -225,9 +215,8 @@ class _Offerer:
 
     def _for_all(self, offers: Sequence[Offer]) -> list[Offer]:
         firsts = [each.choices[0] for each in offers if each.choices]
-        choice = (
-            self._choice(tuple(order for each in firsts for order in each.orders)) if firsts[1:] else None
-        )
+        orders = tuple(order for each in firsts for order in each.orders)
+        choice = self._choice(orders) if firsts[1:] else None
         return [Offer("", Ground.ALL, (choice,))] if choice else []
 
     def _choice(self, orders: tuple[Order, ...], phase: Phase | None = None) -> Choice | None:
@@ -266,7 +255,8 @@ def _has_talk(line: ParsedLine) -> bool:
 
 
 def _after(last: list[Clause], clauses: list[Clause]) -> list[Clause]:
-    """Puts the clause before in front of a sentence that leans on it, "Paris too", to be copied."""
+    """Puts the clause before in front of a sentence that leans on it: "Paris too", "Spain! By boat"."""
     if last and clauses and clauses[0].is_echo:
         return [replace(last[-1], is_said=True), *clauses]
-    return clauses
+    is_fragment = last and clauses and last[-1].length <= 2 and not (last[-1].verbs or clauses[0].verbs)
+    return [last[-1], *clauses] if is_fragment else clauses

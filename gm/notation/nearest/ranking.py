@@ -25,6 +25,8 @@ from gm.rules.units import Kind, Power, Province, province_of
 
 LIKELY = 4.0
 """The least score of an order that is worth offering. A place that is explained is worth 3."""
+FAINT = 0.5
+"""The least score of one that may fill a free place, or be a guess at what a unit's owner wants of it."""
 _VAGUE = 8
 """A name for more provinces than this, such as "the sea", is not searched around."""
 _FITS: dict[type, dict[Cue, float]] = {
@@ -38,7 +40,7 @@ _FITS: dict[type, dict[Cue, float]] = {
     Remove: {Cue.DISBAND: 3.5},
     Waive: {Cue.WAIVE: 4.5},
 }
-_WITHOUT_VERB = {Move: 0, Retreat: 1.5, Build: 0.5, Remove: 0}
+_WITHOUT_VERB = {Move: 0, Hold: -1.5, Support: -3, Retreat: 1.5, Build: 0.5, Remove: 0}
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +55,7 @@ class Context:
 
 
 def rank(clause: Clause, context: Context) -> list[tuple[float, Order]]:
-    """Returns the likely orders for a clause with their scores, the best first."""
+    """Returns the possible orders for a clause with their scores, the best first."""
     if clause.is_remark or clause.is_said or not (clause.named or clause.verbs):
         return []
     if clause.is_for_all and clause.roles & {WordRole.AS_BEFORE, WordRole.AGAIN}:
@@ -61,31 +63,26 @@ def rank(clause: Clause, context: Context) -> list[tuple[float, Order]]:
     if clause.is_denied:
         return _taken_back(clause, context)
     places = {at for each in clause.named if len(each.provinces) < _VAGUE for at in each.provinces}
-    with_aids = bool(clause.verbs & AIDS) or len(places) > 2
+    moves = [each for each in context.plans.values() if isinstance(each, Move)]
+    is_joining = any(each.to in context.nearby for each in moves)
+    with_aids = bool(clause.verbs & AIDS) or len(places) > 2 or is_joining
     if with_aids or not places:
         places |= context.nearby
     if Cue.CONVOY in clause.verbs:
-        moves = [
-            each for each in context.plans.values() if isinstance(each, Move) and _is_by_sea(each, context)
-        ]
-        places |= {at for each in moves[:2] for at in (each.unit.province, each.to)}
-    scored = [
-        (_score(each, clause, context), each) for each in orders_around(places, context.known, with_aids)
-    ]
+        by_sea = [each for each in moves if _is_by_sea(each, context)]
+        places |= {at for each in by_sea[:2] for at in (each.unit.province, each.to)}
+    orders = orders_around(places, context.known, with_aids)
+    scored = [(_score(each, clause, context), each) for each in orders]
     # A question must name both the unit and its goal, to be taken for a request.
-    least = LIKELY + 2 if clause.is_asking and WordRole.YOU not in clause.roles else LIKELY
+    least = LIKELY + 2.4 if clause.is_asking else FAINT
     return sorted((each for each in scored if each[0] >= least), key=lambda each: (-each[0], str(each[1])))
 
 
 def _taken_back(clause: Clause, context: Context) -> list[tuple[float, Order]]:
     """Returns the holds that "don't move Paris" or "don't attack Munich" may ask for."""
     known, places, kinds = context.known, clause.places, clause.kinds
-    if (
-        Cue.BUILD in clause.verbs
-        and not places
-        and known.balance > 0
-        and known.phase.stage is Stage.ADJUSTMENT
-    ):
+    is_building = known.balance > 0 and known.phase.stage is Stage.ADJUSTMENT
+    if is_building and Cue.BUILD in clause.verbs and not places:
         return [(LIKELY, Waive(known.power))]
     if not (clause.verbs - {Cue.HOLD, Cue.BUILD} or WordRole.CANCEL in clause.roles) or not (places or kinds):
         return []
@@ -161,12 +158,11 @@ def _kind_score(name: Named, order: UnitOrder, known: KnownUnits) -> float:
 def _power_score(name: Named, power: Power, order: UnitOrder, known: KnownUnits) -> float:
     """Scores a power as the owner of the unit that is aided, or of the place that is attacked."""
     (target, to), homeland = parts_of(order), known.board.homelands[power]
-    if to and name.lean is Lean.GOAL:
-        if to in homeland or (to in known.seen and known.seen[to].power == power):
-            return 3.2 if to in known.board.centers else 3
-        return 0
-    if target is None:
-        return 0
+    is_there = to is not None and to in known.seen and known.seen[to].power == power
+    if to and name.lean is Lean.GOAL and (is_there or to in homeland):
+        return 3.2 if to in known.board.centers else 3
+    if target is None or (to and name.lean is Lean.GOAL):
+        return 1 if is_there else 0
     if target in known.seen:
         return 3 if known.seen[target].power == power else -2
     # An unseen unit is likelier to be a power's the nearer it is to that power's home.
@@ -211,7 +207,8 @@ def _unsaid_score(order: UnitOrder, clause: Clause, context: Context) -> float:
             score += 1
         else:
             score += 0.5 if order.unit.province in nearby else -0.5
-    if target and target not in places and target not in nearby:
+    is_planned = target and to in nearby and parts_of(context.plans.get(target)) == (None, to)
+    if target and target not in places and target not in nearby and not is_planned:
         score -= 1.5
     if to and to not in places:
         if to in nearby:
@@ -227,10 +224,15 @@ def _plan_score(order: UnitOrder, context: Context) -> float:
     score = -0.3 if order.unit.province in plans else 0.0
     if to and to in known.own and not isinstance(plans.get(to), Move) and not isinstance(order, Retreat):
         score -= 1  # an attack on a unit of one's own
+    others = (each for at, each in plans.items() if at != order.unit.province)
+    if isinstance(order, Move) and (None, to) in map(parts_of, others):
+        score -= 1.5  # the two would stand each other off
     if isinstance(order, Build) and not known.board.is_coastal(order.unit.province):
         score += 0.1  # it leaves the ports for fleets
     elif isinstance(order, Move) and _is_by_sea(order, context):
         score -= 0.5 if known.board.convoy_waters(known.own) else 1.5
+    elif isinstance(order, Move) and to in context.nearby and isinstance(plans.get(to or ""), Move):
+        score += 1  # it follows a unit that leaves
     elif target and target in known.own:
         plan = plans.get(target)
         going = province_of(plan.to) if isinstance(plan, Move) else None

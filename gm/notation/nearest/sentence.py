@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice, pairwise, product
 from typing import NamedTuple
 
 from gm.notation.nearest.clauses import AIDS, Clause, Cue, Lean, Named
 from gm.notation.nearest.legal import convoys_lacking
-from gm.notation.nearest.ranking import LIKELY, Context, parts_of, rank
+from gm.notation.nearest.ranking import FAINT, LIKELY, Context, parts_of, rank
 from gm.notation.resolve.known_units import KnownUnits
 from gm.notation.words.roles import WordRole
 from gm.rules.orders import Build, Convoy, Hold, Move, Order, Remove, Support, Waive
@@ -16,8 +16,12 @@ from gm.rules.units import Province, province_of
 
 MOST_CHOICES = 3
 _CLOSE = 1.6
-"""An order that scores this much less than the best is not offered beside it."""
+"""An order that scores this much less than the best does not stand in for it."""
+_REPEAT = 2.0
 _MOST_TRIED = 12
+_ByUnit = Mapping[Province, Order]
+_IsLegal = Callable[[Order], bool]
+_Ranked = list[tuple[float, Order]]
 
 
 class _Swap(NamedTuple):
@@ -34,10 +38,7 @@ def province_ordered(order: Order) -> Province:
 
 
 def meanings(
-    clauses: Sequence[Clause],
-    context: Context,
-    given: Mapping[Province, Order],
-    is_legal: Callable[[Order], bool],
+    clauses: Sequence[Clause], context: Context, given: _ByUnit, is_legal: _IsLegal
 ) -> list[tuple[Order, ...]]:
     """Returns what the clauses may order, the best first. The units with an order `given` keep it."""
     clauses = _filled_in(clauses, context.known)
@@ -47,19 +48,18 @@ def meanings(
         changed = list(filter(None, (swap.new if each is swap.old else each for each in best)))
         if len(set(map(province_ordered, changed))) == len(changed):
             sets.append(_with_partners(changed, context, given))
-    if len(best) < 2 and (joined := _as_one(clauses)):
+    if len(best) < 3 and (joined := _as_one(clauses)):
         as_one = meanings([joined], context, given, is_legal)
         # One order that explains more of the sentence is likelier than one that explains a part.
         if as_one and _places_in(as_one[0]) & joined.places > _places_in(sets[0]) & joined.places:
-            sets = [*as_one[:1], *sets] if best else as_one
+            sets = [*as_one[:1], *sets, *as_one[1:]]
+        elif best:
+            sets[2:2] = as_one[:1]
     return [each for each in dict.fromkeys(sets) if each]
 
 
 def _best_for_each(
-    clauses: Sequence[Clause],
-    context: Context,
-    given: Mapping[Province, Order],
-    is_legal: Callable[[Order], bool],
+    clauses: Sequence[Clause], context: Context, given: _ByUnit, is_legal: _IsLegal
 ) -> tuple[list[Order], list[_Swap]]:
     """Returns the best order for each clause that has one, and what else each may mean."""
     known, plans, taken = context.known, dict(context.plans), dict(given)
@@ -68,21 +68,23 @@ def _best_for_each(
     best: list[Order] = []
     swaps: list[_Swap] = []
     # A support leans on the move that it is for, wherever that stands, and a denial yields to any order.
-    for at in sorted(
-        range(len(clauses)), key=lambda at: (clauses[at].is_denied, bool(clauses[at].verbs & AIDS))
-    ):
-        clause, beside = clauses[at], [*clauses[max(at - 2, 0) : at], *clauses[at + 1 : at + 2]]
-        nearby = {place for each in beside for place in _places_meant(each, known)} | (
-            set() if at else context.nearby
-        )
+    turns = sorted(enumerate(clauses), key=lambda each: (each[1].is_denied, bool(each[1].verbs & AIDS)))
+    read: set[int] = set()
+    for least, (at, clause) in product((LIKELY, FAINT), turns):
+        if at in read or (least < LIKELY and not _is_about_unit(clause, known.own.keys() - taken)):
+            continue
+        beside = [*clauses[max(at - 2, 0) : at], *clauses[at + 1 : at + 2]]
+        nearby = {place for each in beside for place in _places_meant(each, known)}
+        nearby |= set() if at else context.nearby
         for _ in range(clause.count if is_winter else 1):
             ranked = rank(clause, Context(known, plans, nearby))
             if is_full:
                 ranked = [each for each in ranked if province_ordered(each[1]) in clause.places]
-            if not (free := _free(ranked, clause, taken, is_legal)):
+            if not (free := _free(ranked, least, taken, is_legal)):
                 break
+            read.add(at)
             top, first = free[0]
-            chosen = _for_each_unit(first, clause, ranked, taken, plans)
+            chosen = _for_each_unit(first, clause, [one for one in ranked if one[0] >= least], taken, plans)
             best += chosen
             if chosen == [first]:
                 swaps += (_Swap(top - score, chosen[0], each) for score, each in free[1:])
@@ -90,6 +92,13 @@ def _best_for_each(
             taken |= {each.unit.province: each for each in chosen if not isinstance(each, Waive)}
             plans |= {province_ordered(each): each for each in _with_partners(chosen, context, taken)}
     return best, swaps
+
+
+def _is_about_unit(clause: Clause, free: Set[Province]) -> bool:
+    """Whether a clause tells what a unit that has no order does, in whatever words."""
+    first = next((each for each in clause.named if each.provinces), Named())
+    is_own = first.is_sure and not free.isdisjoint(first.provinces)
+    return clause.has_doer and bool(is_own or clause.kinds) and clause.length > 1
 
 
 def _places_meant(clause: Clause, known: KnownUnits) -> set[Province]:
@@ -105,9 +114,8 @@ def _places_in(orders: Iterable[Order]) -> set[Province]:
 
 def _as_one(clauses: Sequence[Clause]) -> Clause | None:
     """Joins clauses that may each have part of one order: "Holland is mine, use the fleet"."""
-    parts = [
-        each for each in clauses if each.named and not (each.is_remark or each.is_denied or each.is_said)
-    ]
+    meant = [each for each in clauses if not (each.is_remark or each.is_denied or each.is_said)]
+    parts = [each for each in meant if each.named or (each.verbs & AIDS and WordRole.IT in each.roles)]
     verbs = frozenset(verb for each in parts for verb in each.verbs)
     is_marked = any(name.kind or name.lean is not Lean.NONE for each in parts for name in each.named)
     if len(parts) != 2 or not (verbs or is_marked):
@@ -116,58 +124,39 @@ def _as_one(clauses: Sequence[Clause]) -> Clause | None:
     return replace(first, named=first.named + second.named, verbs=verbs, coasts=first.coasts | second.coasts)
 
 
-def _free(
-    ranked: Sequence[tuple[float, Order]],
-    clause: Clause,
-    taken: Mapping[Province, Order],
-    is_legal: Callable[[Order], bool],
-) -> list[tuple[float, Order]]:
+def _free(ranked: _Ranked, least: float, taken: _ByUnit, is_legal: _IsLegal) -> _Ranked:
     """Returns the best few legal orders for units that have none, unless the clause is about one that has."""
-    close = [(score, order) for score, order in ranked if score > ranked[0][0] - _CLOSE]
-    if any(
-        order in taken.values() and not isinstance(order, Build | Remove) for _, order in close[:MOST_CHOICES]
-    ):
+    close = [(score, order) for score, order in ranked if score >= max(least, ranked[0][0] - _CLOSE)]
+    if any(one in taken.values() and not isinstance(one, Build | Remove) for _, one in close[:MOST_CHOICES]):
         return []
-    if len(clause.verbs) > 1 or Cue.GUARD in clause.verbs:
-        # The verb is in doubt, so the best order of another kind comes second.
-        rivals = [
-            each
-            for each in ranked
-            if type(each[1]) is not type(close[0][1]) and each[0] > close[0][0] - 2 * _CLOSE
-        ]
-        close = list(dict.fromkeys([*close[:1], *rivals[:1], *close[1:]]))
-    free = [each for each in close if province_ordered(each[1]) not in taken][:_MOST_TRIED]
-    return list(islice((each for each in free if is_legal(each[1])), MOST_CHOICES))
+    free = [each for each in ranked if province_ordered(each[1]) not in taken]
+    if not free or free[0] not in close:
+        return []
+    # Each further order of one kind counts for less, so that the choices are different readings.
+    kinds = [type(order) for _, order in free[: _MOST_TRIED * 4]]
+    varied = sorted(range(len(kinds)), key=lambda at: kinds[:at].count(kinds[at]) * _REPEAT - free[at][0])
+    legal = list(islice((free[at] for at in varied[:_MOST_TRIED] if is_legal(free[at][1])), MOST_CHOICES))
+    return legal if legal and legal[0] in close else []
 
 
 def _for_each_unit(
-    first: Order,
-    clause: Clause,
-    ranked: Iterable[tuple[float, Order]],
-    taken: Mapping[Province, Order],
-    plans: Mapping[Province, Order],
+    first: Order, clause: Clause, ranked: _Ranked, taken: _ByUnit, plans: _ByUnit
 ) -> list[Order]:
     """Returns the order, and its like for the other units if the clause says "everyone" or "both"."""
     is_many = clause.is_for_all or WordRole.PLURAL in clause.roles
     if not (is_many and isinstance(first, Hold | Support)) or first.unit.province in clause.places:
         return [first]
     spared = taken.keys() | (plans.keys() if WordRole.OTHER in clause.roles else set())
-    alike = (
-        each
-        for _, each in ranked
-        if isinstance(each, Hold | Support) and each == replace(first, unit=each.unit)
-    )
-    return [each for each in alike if each.unit.province not in spared]
+    free = [each for _, each in ranked if isinstance(each, Hold | Support)]
+    return [one for one in free if one == replace(first, unit=one.unit) and one.unit.province not in spared]
 
 
-def _with_partners(
-    orders: Sequence[Order], context: Context, given: Mapping[Province, Order]
-) -> tuple[Order, ...]:
+def _with_partners(orders: Sequence[Order], context: Context, given: _ByUnit) -> tuple[Order, ...]:
     return (*orders, *partners(orders, context.known, context.plans, given.keys()))
 
 
 def partners(
-    orders: Sequence[Order], known: KnownUnits, plans: Mapping[Province, Order], busy: Set[Province]
+    orders: Sequence[Order], known: KnownUnits, plans: _ByUnit, busy: Set[Province]
 ) -> tuple[Order, ...]:
     """Returns the moves that the orders aid, and the convoys that all these need, for units not `busy`."""
     found = {province_ordered(each): each for each in orders}
@@ -184,9 +173,7 @@ def partners(
                     added.append(found[at])
     for move in [each for each in found.values() if isinstance(each, Move)]:
         convoys = convoys_lacking(move, {**plans, **found}, known)
-        added += (
-            each for each in convoys if each.unit.province not in found and each.unit.province not in busy
-        )
+        added += (each for each in convoys if each.unit.province not in {*found, *busy})
     return tuple(added)
 
 
@@ -199,20 +186,12 @@ def _filled_in(clauses: Sequence[Clause], known: KnownUnits) -> list[Clause]:
         if is_winter and clause.kinds and not clause.places and following.places and not following.kinds:
             filled[at] = replace(clause, is_said=True)  # "Two fleets: Smyrna and Ankara"
     for at, clause in enumerate(clauses):
-        if (
-            clause.verbs - {Cue.BUILD}
-            or clause.is_denied
-            or clause.is_remark
-            or not _is_unit(clause.named, own)
-        ):
-            continue
-        if filled[at].is_said:
+        is_complete = clause.verbs - {Cue.BUILD} or clause.is_denied or clause.is_remark or filled[at].is_said
+        if is_complete or not _is_unit(clause.named, own):
             continue
         later = [] if clause.is_echo else [each for each in clauses[at + 1 : at + 4] if each.verbs][:1]
         shares = [each for each in later if _has_subject(each, own)]
-        earlier = [
-            each for each in filled[max(at - 1, 0) : at] if each.verbs or each.named[1:] or each.is_said
-        ]
+        earlier = [one for one in filled[max(at - 1, 0) : at] if one.verbs or one.named[1:] or one.is_said]
         if (model := next(iter(shares or earlier), None)) and (clause.is_echo or clause.length <= 5):
             filled[at] = _modelled_on(model, clause, known)
         elif later and not is_winter and len(clause.places) < 2 and not later[0].is_remark:
@@ -241,8 +220,8 @@ def _modelled_on(model: Clause, clause: Clause, known: KnownUnits) -> Clause:
         objects = [] if has_kind else [each for each in model.named if each.kind]
     else:
         objects = [
-            each
-            for each in model.named
-            if each.lean is Lean.GOAL or (each.is_aided and each.lean is not Lean.MEANS)
+            one
+            for one in model.named
+            if one.lean is Lean.GOAL or (one.is_aided and one.lean is not Lean.MEANS)
         ]
     return replace(model, named=(*clause.named, *objects), count=clause.count, is_said=False)
