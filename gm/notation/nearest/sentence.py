@@ -97,8 +97,8 @@ def _best_for_each(
 def _is_about_unit(clause: Clause, free: Set[Province]) -> bool:
     """Whether a clause tells what a unit that has no order does, in whatever words."""
     first = next((each for each in clause.named if each.provinces), Named())
-    is_own = first.is_sure and not free.isdisjoint(first.provinces)
-    return clause.has_doer and bool(is_own or clause.kinds) and clause.length > 1
+    is_own = bool(clause.kinds) or (first.is_sure and not free.isdisjoint(first.provinces))
+    return is_own and clause.has_doer and clause.length > 1 and not clause.has_notation
 
 
 def _places_meant(clause: Clause, known: KnownUnits) -> set[Province]:
