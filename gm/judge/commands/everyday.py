@@ -54,7 +54,7 @@ def _offer_the_rest(request: Request, letter: Letter, wanted: list[Sentence], al
         _offer_nearest(request, letter, unsure, alone)
         return kind or "unsure"
     if wanted:
-        if not (request.is_master or request.bears_on_orders):
+        if request.answers and not (request.is_master or request.bears_on_orders):
             _offer_nearest(request, letter, wanted, alone)
         return kind
     if not alone or request.bears_on_orders:
@@ -79,6 +79,7 @@ def _offer_nearest(request: Request, letter: Letter, sentences: list[Sentence], 
     request.say(
         "answers/everyday.nearest",
         answered=sentences[0].want not in FOR_GM,
+        is_asking=any(each.is_asking for each in sentences),
         meanings=[each for each in dict.fromkeys(by_rank) if each and each not in given],
         places=[request.match.board.names[at[0]] for each in sentences for at in each.words.places],
         powers=[each for each in named if each != request.power],

@@ -1,8 +1,11 @@
 """Words for a rival that have no PRESS above them. They may be a lie, so they are never read for orders."""
 
 import re
+from collections.abc import Sequence
+from itertools import takewhile
 
 from gm.letters.commands import read_command
+from gm.letters.lines import Line
 from gm.letters.parts import Unclear
 from gm.letters.scan import Scan
 from gm.notation.names import initials_of, read_place, read_powers
@@ -16,6 +19,10 @@ _ADDRESSED = re.compile(
     r"(?P<name>\w[^:,!]{0,90}?)\s{0,3}(?P<mark>[:,!]|$)(?P<words>.*)",
     re.IGNORECASE,
 )
+_MAY_TELL = re.compile(
+    r"\b(?:tell|inform|ask|warn|remind|notify|message|msg|let|say|pass|forward|relay|reply|write)\b",
+    re.IGNORECASE,
+)
 
 
 def withhold_asides(scan: Scan, writer: Power | None) -> None:
@@ -23,12 +30,15 @@ def withhold_asides(scan: Scan, writer: Power | None) -> None:
     if writer is None:
         return
     board, prose = scan.setting.board, scan.drop_prose()
+    end = 0
     for at, line in enumerate(prose):
+        if at < end:
+            continue
         found = _ADDRESSED.match(line.text)
         above = scan.prose[-1].text if scan.prose else ""
         readers = [each for each in _readers(found, above, board) if each != writer] if found else []
         if not found or not readers:
-            scan.prose.append(line)
+            end = at + _take_line(scan, prose, at, writer)
             continue
         # An initial that two powers share is left for the writer to spell out.
         named = ", ".join(readers) if read_powers(found["name"], board) else found["name"]
@@ -39,6 +49,30 @@ def withhold_asides(scan: Scan, writer: Power | None) -> None:
         )
         if is_bare:
             return
+
+
+def is_addressed(text: str) -> bool:
+    return _ADDRESSED.match(text) is not None
+
+
+def _take_line(scan: Scan, prose: Sequence[Line], at: int, writer: Power) -> int:
+    """Keeps a line as prose, but not "Tell Italy ..." with orders below it. Returns how many lines it took."""
+    line = prose[at]
+    if _MAY_TELL.search(line.text):
+        # Imported here, since plain orders need no sentences read.
+        from gm.letters.everyday.details import wish_to_tell
+
+        below = list(takewhile(lambda each: not each.is_blank, prose[at + 1 :]))
+        wish = wish_to_tell(line.text, line.board) if below else None
+        readers = ", ".join(each for each in wish[1] if each != writer) if wish else ""
+        if wish and readers and not all(each.glance.is_talk for each in below):
+            before, told = line.cut(wish[0])
+            scan.prose += [before] if wish[0] else []
+            meant = read_command(f"PRESS TO {readers}")
+            scan.blocks.append(Unclear((told, *below), told.text.strip(), meant, withheld=True))
+            return 1 + len(below)
+    scan.prose.append(line)
+    return 1
 
 
 def _readers(found: re.Match[str], above: str, board: Board) -> tuple[Power, ...]:

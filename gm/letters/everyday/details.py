@@ -2,12 +2,13 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 
 from gm.letters.dates import UnclearDate, read_days
-from gm.letters.everyday.meanings import Sentence
+from gm.letters.everyday.meanings import Sentence, Want, meaning_of
 from gm.letters.everyday.plain_words import plain_words
+from gm.letters.everyday.sentences import clauses_of
 from gm.letters.readers import Names
 from gm.rules.board import Board
 from gm.rules.units import Kind, Power
@@ -18,12 +19,14 @@ _WHERE_TO_BUILD = re.compile(r"\bwhere .*\bbuild")
 _RETREAT = re.compile(r"\b(?:retreat|run|back|flee|escape|withdraw)")
 _GREETING = re.compile(r"\W*(?:(?:hi|hey|hello|dear)\b|(?!(?:please|tell|ask|warn)\b)\w+,)", re.IGNORECASE)
 _TELL = re.compile(r"\b(?:tell|inform|ask|warn|remind|message|msg|text|notify|let)\s+", re.IGNORECASE)
-_READER = r"(?:all )?(?:the )?(?:other |whole )?[\w-]+(?: else)?"
+_TO = re.compile(r"\bto\s+", re.IGNORECASE)
+_READER = r"(?:all )?(?:the )?(?:other |whole )?[\w-]+(?: else| players?)?"
 _READERS = re.compile(
     rf"(?P<readers>{_READER}(?:(?:, {_READER})*,? and {_READER})?)"
     r"(?: know)?(?: that\b(?!['’])| to\b)?[\s,:]*",
     re.IGNORECASE,
 )
+_BEGINS = re.compile(r"(?<=\w{3}) (?:saying|about|against|whether|because)\b", re.IGNORECASE)
 _ABOUT_WRITING = re.compile(r"(?:how|is there|(?:can|could|may) i)\b")
 _ABOUT_TIME = re.compile(r"exten[ds]|deadline|more (?:time|days?)|postpone|pause", re.IGNORECASE)
 _NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10, "few": 3}
@@ -60,16 +63,36 @@ def message_wished(sentence: Sentence, names: Names) -> tuple[tuple[Power, ...],
     text, board = sentence.clause.typed.strip(), sentence.clause.board
     head, colon, rest = text.partition(":")
     told = _TELL.search(head)
-    if told and (readers := _READERS.match(text, told.end())):
+    after_to = (_READERS.match(text, each.end()) for each in _TO.finditer(head))
+    passed = next((each for each in after_to if each and powers_in(each["readers"], board, names)), None)
+    readers = _READERS.match(text, told.end()) if told else None
+    if passed and (readers is None or passed.start() < readers.end()) and not (colon and not told):
+        # "Pass on to Russia that ...", but not "Tell Russia to write to Italy".
+        is_told_first = readers is not None and powers_in(readers["readers"], board, names)
+        readers = readers if is_told_first else passed
+    if readers:
         head, rest = readers["readers"], text[readers.end() :]
     elif not colon and _GREETING.match(text) and sentence.words.text.startswith(("POWER", "BOTH")):
         return sentence.words.powers[:1], f"{text}{sentence.runs_on}"
-    named = powers_in(head, board, names)
+    named = powers_in(head if readers else _BEGINS.split(head)[0], board, names)
     is_bare = not any(map(str.isalnum, rest))
     # A question about writing holds no message, and what follows it is none.
     if (is_bare and "?" in text) or (not colon and _ABOUT_WRITING.match(sentence.words.text)):
         return named, ""
     return named, (sentence.runs_on if is_bare else rest + sentence.runs_on).strip()
+
+
+def wish_to_tell(text: str, board: Board) -> tuple[int, tuple[Power, ...], str] | None:
+    """Finds a wish to tell some powers something in a line: where it begins, the powers, and the words."""
+    for clause in clauses_of(text, board):
+        sentence = meaning_of(clause, board, alone=False)
+        if sentence.want is Want.PRESS:
+            named, words = message_wished(
+                replace(sentence, runs_on=clause.onward[len(clause.typed.rstrip()) :]), ()
+            )
+            if named and (words or "?" not in clause.text):
+                return len(text) - len(clause.onward), named, words
+    return None
 
 
 def powers_in(text: str, board: Board, names: Names) -> tuple[Power, ...]:

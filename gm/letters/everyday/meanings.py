@@ -19,6 +19,10 @@ _VAGUE, _ORDER = "vague", "unknown/order"
 # may be mere talk or would trouble the GM, and to need no lead over the next.
 _NEAR, _SURE, _VERY_SURE, _CERTAIN = 0.2, 0.43, 0.52, 0.75
 _LEAD, _MOST_NEAR = 0.03, 6
+# How like it must be where a wrong guess does little harm, and to go to the GM when nothing else fits.
+_FAIR, _FAIR_FOR_GM = 0.32, 0.38
+# A meaning is not offered with less than this share of the best one's likeness.
+_FLOOR = 0.6
 
 
 class Want(StrEnum):
@@ -113,6 +117,7 @@ def read_meanings(clauses: Sequence[Clause], board: Board, *, alone: bool) -> li
     with nothing else, any statement that we do not know may matter, so it stays UNKNOWN.
     """
     found = _up_to_a_message(clauses, board, alone)
+    found = _as_a_whole(found, board) if alone else found
     if alone and any(each.want is Want.PERSON or _tells_of_trouble(each) for each in found):
         # "My account was broken into. What should I do?"
         found = [replace(each, want=Want.FOLLOW_UP) if each.topic == _VAGUE else each for each in found]
@@ -138,12 +143,18 @@ def _plain_wants(found: list[Sentence]) -> list[Sentence]:
     known = [each for each in found if each.want not in _UNCLEAR]
     if any(each.is_asking for each in known):
         # "Where is my fleet? I asked for it."
-        known = [each for each in known if not (each.only_if_alone and each.nearest)]
+        known = [each for each in known if not _is_aside(each)]
     asked = [each for each in found if each.want is Want.UNKNOWN and each.is_asking]
     if known:
         # "When is it due? I want to put it in my diary."
         asked = [each for each in asked if "?" in each.text or not each.words.text.startswith("i ")]
     return known + asked
+
+
+def _is_aside(sentence: Sentence) -> bool:
+    """Whether a statement is only somewhat like a question that we know."""
+    is_guess = sentence.only_if_alone and bool(sentence.nearest)
+    return is_guess and not sentence.is_asking and sentence.want is not Want.PERSON
 
 
 def _what_is_left(found: list[Sentence]) -> list[Sentence]:
@@ -199,14 +210,57 @@ def meaning_of(
     unsure = Sentence(Want.UNKNOWN, "", clause, typed, asking)
     if meaning := patterns().meaning(typed.text, whole.text) or ("" if typed.text else Want.CHATTER):
         return _with_meaning(unsure, meaning)
+    fair = None
     for words in _readings(text, typed, board, after):
         ranked = examples().rank(words.text)
         read = replace(unsure, words=words, is_asking=asking or bool(patterns().asking.search(words.text)))
-        near = tuple(each for each, likeness in ranked[:_MOST_NEAR] if likeness >= _NEAR)
+        near = _near(ranked)
         if near and (sure := _if_sure(read, ranked, alone)):
             return replace(sure, nearest=() if ranked[0][1] >= _CERTAIN else near)
         unsure = replace(unsure, nearest=near or unsure.nearest)
-    return unsure
+        fair = fair or (_if_fair(read, ranked) if alone else None)
+    return fair or unsure
+
+
+def _near(ranked: list[tuple[str, float]]) -> tuple[str, ...]:
+    best = ranked[:_MOST_NEAR]
+    return tuple(each for each, likeness in best if likeness >= max(_NEAR, _FLOOR * best[0][1]))
+
+
+def _if_fair(sentence: Sentence, ranked: list[tuple[str, float]]) -> Sentence | None:
+    """Gives a sentence a meaning that is only fairly like it: a question, a matter for the GM, or talk."""
+    if not ranked or ranked[0][1] < _FAIR:
+        return None
+    meaning, likeness = ranked[0]
+    found = replace(_with_meaning(sentence, meaning), nearest=_near(ranked), only_if_alone=True)
+    if sentence.is_like_order:
+        fits = False
+    elif found.want is Want.PERSON:
+        rivals = (each for other, each in ranked if not other.startswith(Want.PERSON))
+        fits = likeness >= max(_FAIR_FOR_GM, next(rivals, 0) + 2 * _LEAD)
+    elif found.want is Want.THANKS:
+        fits = not (sentence.is_asking or _tells_of_trouble(sentence))
+    else:
+        is_plain = found.want is not Want.FOLLOW_UP and found.topic != _VAGUE
+        fits = sentence.is_asking and is_plain and meaning in examples().questions
+    return found if fits else None
+
+
+def _as_a_whole(found: list[Sentence], board: Board) -> list[Sentence]:
+    """Matches a letter as one sentence, if none of its own is understood: "Support. How?"."""
+    unknown = [each for each in found if each.want in (Want.UNKNOWN, Want.FOLLOW_UP)]
+    is_unclear = all(each.want in _UNCLEAR and not each.is_like_order for each in found)
+    if len(unknown) < 2 or not is_unclear:
+        return found
+    words = _without_opening(plain_words(" ".join(each.text for each in unknown), board))
+    whole = replace(unknown[0], want=Want.UNKNOWN, words=words, is_asking=any(x.is_asking for x in unknown))
+    read = _if_fair(whole, examples().rank(words.text))
+    if read is None:
+        return found
+    return [
+        read if each is unknown[0] else replace(each, want=Want.CHATTER) if each in unknown else each
+        for each in found
+    ]
 
 
 def _if_sure(sentence: Sentence, ranked: list[tuple[str, float]], alone: bool) -> Sentence | None:

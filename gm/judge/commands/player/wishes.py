@@ -7,7 +7,8 @@ from zoneinfo import ZoneInfo
 from gm.judge.commands.request import Request
 from gm.judge.play.entry import open_games
 from gm.judge.post.game_card import card_of, zone_of
-from gm.letters.everyday.details import days_away, message_wished, powers_in
+from gm.letters.blocks.asides import is_addressed
+from gm.letters.everyday.details import days_away, message_wished, powers_in, wish_to_tell
 from gm.letters.everyday.meanings import FOR_RIVAL, Sentence, Want
 from gm.letters.everyday.zones import zone_named
 from gm.letters.lines import without_passwords
@@ -35,11 +36,13 @@ def answer_wish(request: Request, sentence: Sentence, names: Names) -> None:
 
 
 def offer_to_send(request: Request, aside: Unclear) -> None:
-    """Offers to send words that begin "Dear France," or "To France:" as press."""
+    """Offers to send words that begin "Dear France,", "To France:" or "Tell France" as press."""
     if aside.meant is None or aside.meant.verb is not Verb.PRESS or aside.meant.grey:
         return
     heading, *rest = (each.text for each in aside.lines)
     first = heading if "dear" in heading[:8].lower() else re.sub(r"^[^:,!]*(?:,[^:]*:|.?)", "", heading)
+    if not is_addressed(heading) and (wish := wish_to_tell(heading, request.match.board)):
+        first = wish[2]
     readers = read_readers(aside.meant.argument, request.match.board) or ()
     _offer_press(request, Want.PRESS, readers, "\n".join([first, *rest]))
 
