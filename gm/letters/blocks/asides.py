@@ -56,7 +56,7 @@ def is_addressed(text: str) -> bool:
 
 
 def _take_line(scan: Scan, prose: Sequence[Line], at: int, writer: Power) -> int:
-    """Keeps a line as prose, but not "Tell Italy ..." with orders below it. Returns how many lines it took."""
+    """Keeps a line as prose, but not "Tell Italy ..." with orders below it. Counts the lines taken."""
     line = prose[at]
     if _MAY_TELL.search(line.text):
         # Imported here, since plain orders need no sentences read.
