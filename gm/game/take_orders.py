@@ -5,13 +5,13 @@ from enum import Enum, auto
 from itertools import chain
 
 from gm.game.course import Course
-from gm.game.filing import Filed, file_orders, join_lists, orders_due
+from gm.game.filing import Filed, file_orders, join_lists, orders_due, without_orders
 from gm.game.options import Options
 from gm.game.receipt import Receipt
 from gm.notation.conditions import Conditional, Entry, count_conditions
 from gm.notation.result import Fault, Problem, Reading
 from gm.notation.writing import write_entries
-from gm.rules.orders import Disband, Order, Retreat, Waive
+from gm.rules.orders import Build, Disband, Order, Remove, Retreat, Waive
 from gm.rules.retreats import retreat_place
 from gm.rules.rulings import Cause
 from gm.rules.units import Province, province_of
@@ -41,6 +41,8 @@ class Sent:
     """Its builds or removals come instead of those on file, even if all would fit."""
     late: bool = False
     """It was written for a phase that is not open."""
+    declined: frozenset[Province] = frozenset()
+    """Where it withdraws any build or removal that is on file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +57,8 @@ class Taken:
     receipt: Receipt
     late_commands: bool
     """Its CLEAR or POSTCARD was refused, as written for another phase."""
+    withdraws: bool = False
+    """It withdrew an order, so its `entries` are all that is to stay on file."""
 
 
 def take_orders(
@@ -70,6 +74,8 @@ def take_orders(
     late_commands = sent.late and has_commands and sent.reading.entries.keys().isdisjoint(view.phases)
     clears = sent.clears and not late_commands
     before = final_retreats(view) if clears else filed
+    kept = before if sent.late else _without_declined(before, sent.declined, view)
+    withdraws, before = kept != before, kept
     reading = within_limit(sent.reading, before, most_conditions, view)
     entries, refused = spare_final_retreats(reading.entries, view)
     if before and not sent.replaces_list:
@@ -84,10 +90,19 @@ def take_orders(
         course = replace(course, postcards=course.postcards + answers)
         view = course.view(options, view.power)
     doubts = tuple(each for each in reading.doubts if not set(each.entries) <= set(after.get(each.phase, ())))
-    receipt = Receipt(
-        view, after, reading.problems, reading.notes, refused, answers, bool(entries), doubts, filed
+    changed = bool(entries) or withdraws
+    receipt = Receipt(view, after, reading.problems, reading.notes, refused, answers, changed, doubts, filed)
+    return Taken(course, after if withdraws else entries, clears, receipt, late_commands, withdraws)
+
+
+def _without_declined(filed: Filed, declined: frozenset[Province], view: View) -> Filed:
+    winter = view.phases[-1]
+    if not declined or winter not in filed:
+        return filed
+    left = without_orders(
+        filed[winter], lambda each: isinstance(each, Build | Remove) and each.unit.province in declined
     )
-    return Taken(course, entries, clears, receipt, late_commands)
+    return {phase: entries for phase, entries in {**filed, winter: left}.items() if entries}
 
 
 def within_limit(reading: Reading, filed: Filed, most: int, view: View) -> Reading:

@@ -79,10 +79,7 @@ class Answer:
     def yes_or_no(self, strictness: Strictness) -> str | None:
         """Returns YES or NO, or None if it is neither."""
         if strictness is Strictness.PLAIN_YES:
-            first = _first_line(self._prose)
-            if begins_with_plain_yes(first):
-                return YES
-            return NO if _PLAIN_NO.fullmatch(first) else None
+            return plain_yes_or_no(self._prose)
         first = _first_line(self._text)
         if _NO.match(first) or _DISOWNING.search(first if _YES.match(first) else self._text):
             return NO
@@ -123,9 +120,12 @@ class Answer:
         return bool(_DECLINING.search(self._prose) or _NO.match(_first_line(self._prose)))
 
 
-def begins_with_plain_yes(text: str) -> bool:
+def plain_yes_or_no(text: str) -> str | None:
+    """Returns YES or NO if some text begins with one that has no "but"."""
     first = _first_line(text.strip())
-    return _PLAIN_YES.fullmatch(first) is not None and not has_reservation(first)
+    if _PLAIN_YES.fullmatch(first) and not has_reservation(first):
+        return YES
+    return NO if _PLAIN_NO.fullmatch(first) else None
 
 
 def has_reservation(line: str) -> bool:

@@ -8,7 +8,7 @@ from itertools import chain
 from gm.letters.answers import has_reservation
 from gm.letters.commands import is_end_of_press
 from gm.letters.lines import Line, lines_of
-from gm.letters.verbs import PRESS_VERBS, Verb
+from gm.letters.verbs import PRESS_VERBS
 from gm.notation.words.typography import plain_letters
 from gm.rules.board import Board
 
@@ -22,6 +22,10 @@ _AROUND = re.compile(
 )
 _YES = re.compile(r"yes|y|yep|yeah|yup|sure|correct|exactly")
 _YES_AND_MORE = re.compile(rf"(?i)\W*({_YES.pattern}) ?[,.!;] (.*)")
+_DECLINES = re.compile(
+    r"(?i)\W*(?:(?:no|nope|nah|neither|none)(?: of (?:them|these|those))?,?(?: thanks?(?: you)?)?"
+    r"|(?:no,? )?(?:not|don.?t do) (?:number )?(?:\d+|that|it)(?: one)?)\W*"
+)
 _AGREEING = re.compile(
     "one|those|these|they|them|this|both|all|are|were|for|now|right|what|my|orders?|moves?|send|file|use|did"
     "|spring|fall|autumn|winter|turn|season|phase|perfect|great|good"
@@ -68,6 +72,7 @@ class Pick:
     text: str
     unsure: tuple[Button, ...] = ()
     """The buttons among which it tried to choose, if it is not clear which it meant."""
+    declines: bool = False
 
 
 def may_pick(text: str) -> bool:
@@ -81,23 +86,25 @@ def read_pick(
 ) -> Pick | None:
     """Puts the letters of the buttons that a reply's first line chooses in that line's place."""
     first, _, rest = text.strip().partition("\n")
+    offers = [each for each in chain(*groups) if each.is_offer]
+    if offers and not (by_words_only or any(each.is_bare for each in offers)) and _DECLINES.fullmatch(first):
+        return Pick(rest, declines=True)
     chosen = _chosen(first, groups, board, by_words_only)
     if chosen is None and (more := _YES_AND_MORE.fullmatch(first)) and not has_reservation(first):
         chosen, rest = _chosen(more[1], groups, board, by_words_only), f"{more[2]}\n{rest}".strip()
     if chosen is None:
         return None
     written, buttons = _joined(chosen, rest, board), [each for each in chain(*groups) if each.numbered]
-    unsure = [each for each in buttons if each.is_offer] or buttons
-    return Pick(text, tuple(unsure)) if written is None else Pick(written)
+    return Pick(text, tuple(offers or buttons)) if written is None else Pick(written)
 
 
 def _chosen(
     first: str, groups: Sequence[Sequence[Button]], board: Board, by_words_only: bool
 ) -> list[Button] | None:
     """Lists the buttons that a line chooses: none if that is not clear. None if it is no choice for us."""
-    line, words = Line(first, board), _words(first)
+    words = _words(first)
     buttons = [each for each in chain(*groups) if each.numbered]
-    if not (buttons and words) or line.command or line.glance.has_order:
+    if not (buttons and words):
         return None
     offers = [each for each in buttons if each.is_offer]
     is_yes = _YES.fullmatch(words[0]) is not None
@@ -120,7 +127,8 @@ def _chosen(
         for each in chosen or offers or buttons
     ):
         return None
-    return chosen
+    line = Line(first, board)
+    return None if line.command or line.glance.has_order else chosen
 
 
 def _words(text: str) -> list[str]:
@@ -172,18 +180,3 @@ def _has_open_message(letter: str, board: Board) -> bool:
     lines = lines_of(letter, board)
     marks = [each for each in lines if each.verb in PRESS_VERBS or is_end_of_press(each.text)]
     return bool(marks) and not is_end_of_press(marks[-1].text)
-
-
-def with_heading_first(text: str, subject: str, board: Board) -> str:
-    """Keeps what is typed into a button's letter for a rival from being read for orders.
-
-    The line that names the reader may have been typed above, or deleted. The subject then still names them.
-    """
-    lines = lines_of(text, board)
-    filled = [each for each in lines if not each.is_blank]
-    headings = [each for each in filled if each.verb in (*PRESS_VERBS, Verb.REPLY_ALL)]
-    if headings and headings[0] is filled[-1] and not (headings[0].command and headings[0].command.body):
-        return "\n".join([headings[0].text, *(each.text for each in lines if each is not headings[0])])
-    subject = subject.rpartition("] ")[2]
-    is_for_rival = Line(subject, board).verb in (Verb.PRESS, Verb.BROADCAST)
-    return f"{subject}\n{text}" if is_for_rival and filled and not headings else text

@@ -17,7 +17,7 @@ from gm.letters.readers import Names
 from gm.letters.verbs import Command, Trait, Verb
 from gm.notation.reader import OrderText
 from gm.rules.board import Board
-from gm.rules.units import Power
+from gm.rules.units import Power, Province
 
 _SHORT_QUESTION = 30
 
@@ -160,8 +160,14 @@ class Letter:
     @property
     def is_blank_form(self) -> bool:
         """Whether it is our order form, sent back with nothing typed."""
-        return not (self.commands or self.orders.text) and any(
-            isinstance(each, FormLeft) for each in self.blocks
+        has_form = any(isinstance(each, FormLeft) for each in self.blocks)
+        return has_form and not (self.commands or self.orders.text or self.declined)
+
+    @property
+    def declined(self) -> frozenset[Province]:
+        """Where it says no to a build or a removal, on our order form."""
+        return frozenset(
+            each.declined for each in self.blocks if isinstance(each, FormLeft) and each.declined
         )
 
     @property

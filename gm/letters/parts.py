@@ -11,6 +11,7 @@ from gm.letters.readers import Names
 from gm.letters.signs import Sign
 from gm.letters.verbs import Command
 from gm.notation.reader import OrderText
+from gm.rules.units import Province
 
 if TYPE_CHECKING:
     from gm.letters.letter import Letter
@@ -130,7 +131,10 @@ class Skipped:
 
 @dataclass(frozen=True, slots=True)
 class FormLeft(Skipped):
-    """Lines of our order form into which nothing was typed."""
+    """Lines of our order form that give no order."""
+
+    declined: Province | None = None
+    """Where they say no to a build or a removal."""
 
 
 Part: TypeAlias = Orders | Command | Reply | Sentence | Answer | Unclear | Skipped

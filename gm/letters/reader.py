@@ -18,6 +18,7 @@ from gm.letters.blocks.masters import read_become
 from gm.letters.blocks.press import message_of
 from gm.letters.blocks.replies import take_reply
 from gm.letters.blocks.table import BLOCKS
+from gm.letters.blocks.tapped import doubt_first_press, with_heading_first
 from gm.letters.letter import Answering, Letter, Setting
 from gm.letters.lines import Line, lines_of
 from gm.letters.parts import Message, Press, Quote
@@ -26,8 +27,14 @@ from gm.letters.verbs import Command, Trait, Verb
 from gm.rules.board import Board
 
 
-def read_letter(text: str, setting: Setting, subject: str = "", quotes: Sequence[Quote] = ()) -> Letter:
-    """Reads a letter's new text. Its subject counts if it is a command such as JOIN, or the only question."""
+def read_letter(
+    text: str, setting: Setting, subject: str = "", quotes: Sequence[Quote] = (), tapped: bool = False
+) -> Letter:
+    """Reads a letter's new text. Its subject counts if it is a command such as JOIN, or the only question.
+
+    A `tapped` letter is one that a button opened, so its subject is ours.
+    """
+    text, may_be_orders = with_heading_first(text, subject, setting.board) if tapped else (text, False)
     scan, answering = Scan(BLOCKS, lines_of(text, setting.board), setting, quotes=quotes), setting.answering
     is_reply = answering in (Answering.PRESS, Answering.QUESTION_FOR_GM)
     if is_reply:
@@ -38,7 +45,9 @@ def read_letter(text: str, setting: Setting, subject: str = "", quotes: Sequence
     if answering in (Answering.OWN_PRESS, Answering.WHOSE_WORDS) and setting.power:
         take_postscript(scan)
     withhold_asides(scan, setting.power)
-    if subject and not is_reply:
+    if may_be_orders:
+        doubt_first_press(scan)
+    if subject and not (is_reply or tapped):
         _read_subject(scan, Line(subject, setting.board))
     return scan.letter()
 

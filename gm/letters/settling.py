@@ -38,7 +38,7 @@ def settle_orders(
     if texts := [each.text for each in answered]:
         reading = replace(reading, notes=tuple(each for each in reading.notes if not _is_about(each, texts)))
     replaces_list = bool(filed) and _INSTEAD.search(letter.orders.text) is not None
-    return Sent(reading, clears, _finality(letter), replaces_list, late)
+    return Sent(reading, clears, _finality(letter), replaces_list, late, letter.declined)
 
 
 def offer_orders(

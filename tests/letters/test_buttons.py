@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from gm.letters.buttons import Button, read_pick, with_heading_first
+from gm.letters.buttons import Button, read_pick
+from gm.letters.letter import Setting
+from gm.letters.reader import read_letter
 from gm.rules.board import load_board
 
 NORTH = Button("Fleet Mid-Atlantic Ocean to Spain (north coast)", "F MAO - Spa(nc)")
@@ -43,7 +45,6 @@ def test_a_choice_that_is_not_clear_chooses_nothing(text):
     "text",
     [
         "not south",
-        "no",
         "thanks",
         "ok",
         "yes but not yet",
@@ -76,15 +77,32 @@ def test_a_stored_question_reads_its_own_answers():
     assert pick("1 2", [YES, NO]) == "unsure"
 
 
+@pytest.mark.parametrize("text", ["no", "None of those, thanks", "not 1", "dont do 1"])
+def test_an_offer_can_be_declined(text):
+    assert pick(text, [NORTH, SOUTH]) == ""
+    assert pick(text, [YES, NO]) is None
+
+
+def tapped(body):
+    return read_letter(body, Setting(load_board(), "France"), "[test] Press to Italy", tapped=True)
+
+
 @pytest.mark.parametrize(
     "body",
     [
         "PRESS TO Italy\nA Par - Bur",
         "A Par - Bur\nPRESS TO Italy",
         "A Par - Bur",
-        "A Par - Bur\n\npress to Italy",
+        "A Par - Bur\npress to Italy",
     ],
 )
 def test_words_in_a_letter_for_a_rival_stay_under_its_heading(body):
-    lines = with_heading_first(body, "[test] Press to Italy", load_board()).lower().strip().splitlines()
-    assert lines == ["press to italy", "a par - bur"]
+    letter = tapped(body)
+    assert [each.text for each in letter.messages] == ["A Par - Bur"] and not letter.orders.text
+
+
+def test_words_on_both_sides_of_the_heading_are_one_message_and_orders_above_it_are_asked_about():
+    (press,) = tapped("Shall we ally?\nPRESS TO Italy\nSam").commands
+    assert press.message.text == "Shall we ally?\nSam" and press.sign is None
+    letter = tapped("A Par - Bur\nPRESS TO Italy\nHello")
+    assert letter.commands[0].sign and not letter.orders.text

@@ -87,3 +87,29 @@ def test_every_place_that_the_form_lists_for_any_unit_files_that_move(name):
         taken = (take_letter(options, course, power, {}, f"{line} {each}").entries for each in answers)
         orders = {order for each in taken for order in each.get(course.position.phase, ())}
         assert orders == {Hold(unit), *(Move(unit, to) for to in board.steps(unit))}, line
+
+
+@pytest.mark.parametrize(
+    "mangle",
+    [
+        lambda text: "\n".join(textwrap.fill(each, 72) for each in text.splitlines()),
+        lambda text: " ".join(text.split()),
+        lambda text: text.replace("]:", "]"),
+        lambda text: text.replace("]: s", "]:\n\ns").replace("]: P", "]:\n\nP"),
+        lambda text: text.replace("\n\n", "\n"),
+    ],
+)
+def test_a_form_reads_alike_however_its_lines_are_broken(mangle):
+    typed = fill(form(START), Marseilles="support army paris to burgundy", Brest="Picardy")
+    assert filed(START, mangle(typed)) == ["F Bre - Pic", "A Mar S A Par - Bur"]
+
+
+def test_an_order_on_a_line_of_its_own_is_not_the_answer_above_it():
+    assert filed(START, form(START) + "\n\nMar - Spa") == ["A Mar - Spa"]
+
+
+def test_no_withdraws_a_build_or_a_removal_and_leaves_the_others():
+    winter = Course(position({"France": "A spa"}, "W1901A"))
+    before = take_letter(Options(), winter, "France", {}, "Build F Bre\nBuild A Par").receipt.filed
+    after = take_letter(Options(), winter, "France", before, fill(form(winter), Brest="no fleet")).receipt
+    assert after.changed and [str(each) for each in after.filed[winter.position.phase]] == ["build A par"]

@@ -37,7 +37,7 @@ def obey_orders(request: Request, letter: Letter, answered: Sequence[Sentence]) 
     The receipt makes no remark on the sentences that are `answered` in their own right.
     """
     match, power, special = request.match, request.power, letter.having(Trait.WITH_ORDERS)
-    if power and match.under_way and (letter.orders.text or special or letter.withheld):
+    if power and match.under_way and (letter.orders.text or special or letter.withheld or letter.declined):
         if match.round.orders_closed:
             return _file_while_closed(request, power, letter)
         if not _is_shut_out(request, power):
@@ -72,9 +72,10 @@ def _file(
     sent = orders_sent(match, power, letter, request.arrived, request.intended, answered)
     taken = _take(request, power, sent)
     match.round.make_final(taken.course.postcards)
-    if taken.entries or taken.clears:
+    clears = taken.clears or taken.withdraws
+    if taken.entries or clears:
         match.round.note_ordered(power)
-        request.file(Filing(power=power, clears=taken.clears, entries=taken.entries, by_master=by_master))
+        request.file(Filing(power=power, clears=clears, entries=taken.entries, by_master=by_master))
     _ask_about_unclear(request, letter)
     if sent.postcard is not Finality.NONE and match.public.whole_board:
         request.complain("open/answers.no_postcards")

@@ -88,14 +88,17 @@ def obey(
 
 
 def _offer_again(request: Request, letter: OpenedLetter) -> None:
-    """Answers a blank form with the form, and a choice that is not clear with the choices."""
+    """Answers a blank form with the form, a choice that is not clear with the choices, and a no."""
     if letter.content.is_blank_form and request.power and request.match.under_way:
         request.say("answers/letters.blank_form", me=Situation(request.view))
         request.topic = request.words("answers/letters.topic", kind="form")
         request.list_orders()
+    elif letter.pick and letter.pick.declines:
+        request.say("answers/letters.declined")
+        request.topic = request.words("answers/letters.topic", kind="declined")
     # A stored question asks again by itself.
-    elif letter.unsure and not any(each.is_bare for each in letter.unsure):
-        request.say("answers/letters.which_choice", buttons=letter.unsure)
+    elif letter.pick and letter.pick.unsure and not any(each.is_bare for each in letter.pick.unsure):
+        request.say("answers/letters.which_choice", buttons=letter.pick.unsure)
         request.topic = request.words("answers/letters.topic", kind="choice")
 
 
@@ -194,5 +197,5 @@ def _mention_unread(request: Request, letter: OpenedLetter) -> None:
         missed = orders_among(message.passed_over, request.match.view(request.power))
     if missed:
         request.complain("answers/letters.passed_over", lines=[line[:200] for line in missed[:40]])
-    if letter.content.is_empty and not (message.unread or message.forwarded):
+    if letter.content.is_empty and not (message.unread or message.forwarded or letter.pick):
         request.say("answers/letters.empty")

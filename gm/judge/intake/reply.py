@@ -101,7 +101,7 @@ def _write(request: Request, seat: Seat) -> None:
             confirms=question.token if question else request.sent_press,
         ),
         problems=problems,
-        question=question is not None or bool(receipt and receipt.offered),
+        question=question is not None,
         missing=receipt is not None and not is_complete(receipt.filed, receipt.view),
         changed=bool(receipt and receipt.changed),
         topics=list(dict.fromkeys(map(str, request.topics))),

@@ -30,7 +30,7 @@ def has_business(case: Case) -> bool:
     if match is None or seat is None:
         return False
     content = letter.content
-    if is_tapped(letter.message) or letter.unsure or content.is_blank_form:
+    if is_tapped(letter.message) or letter.pick or content.is_blank_form:
         return True
     # An auto-responder's many words may have a line such as "Help" among them.
     only_asks = content.only_asks and content.prose_length > _WORDS_BESIDE_A_QUESTION

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from gm.judge.office import Office
 from gm.judge.post.reply_tags import Tag, nonces_in, tag_in
-from gm.letters.answers import begins_with_plain_yes
+from gm.letters.answers import plain_yes_or_no
 from gm.letters.buttons import Button, Pick, may_pick, read_pick
 from gm.letters.lines import Line
 from gm.mail.incoming import Incoming, SentMail
@@ -49,7 +49,7 @@ def find_pick(
         return None
     question = session.get(Question, tag.confirms) if tag and tag.confirms else None
     # That question's own yes files the orders from the arrival of the letter that meant them.
-    if question and question.kind == Asks.THESE_ORDERS and begins_with_plain_yes(message.text):
+    if question and question.kind == Asks.THESE_ORDERS and plain_yes_or_no(message.text):
         return None
     run, terms = session.connection().execute, {"arrived": arrived}
     rows = run(_BY_NONCE, {"nonce": next(iter(nonces_in(message)), "")}).all()

@@ -19,7 +19,7 @@ from gm.judge.post.long_letters import LONG, read_apart
 from gm.judge.post.press_threads import answering_as, press_of, route_of
 from gm.judge.post.reply_tags import Tag, nonce_of_id, tag_in
 from gm.judge.post.tickets import is_tapped, use_ticket
-from gm.letters.buttons import Button, with_heading_first
+from gm.letters.buttons import Pick
 from gm.letters.joining import with_joining
 from gm.letters.letter import Answering, Letter, Setting
 from gm.letters.parts import Quote
@@ -74,8 +74,8 @@ class OpenedLetter:
     """Where the writer's own words went, if it answers those or our mail about them."""
     joining: tuple[Command, ...] = ()
     """The commands that its wish to join a game stands for."""
-    unsure: tuple[Button, ...] = ()
-    """The buttons among which it tried to choose, if it is not clear which it meant."""
+    pick: Pick | None = None
+    """What it says to the buttons of the mail that it answers, if anything."""
 
     @property
     def fingerprint(self) -> str:
@@ -137,8 +137,6 @@ def open_letter(office: Office, received: Received, session: Session) -> OpenedL
     pick = None if is_tapped(message) else find_pick(session, message, tag, received.arrived, setting.board)
     if pick and not pick.unsure:
         message = replace(message, text=pick.text, quotations=())
-    elif is_tapped(message):
-        message = replace(message, text=with_heading_first(message.text, message.subject, setting.board))
     if answering is Answering.OWN_PRESS and (pick or is_tapped(message)):
         setting, follows = replace(setting, answering=Answering.JUDGE), None
     return OpenedLetter(
@@ -154,7 +152,7 @@ def open_letter(office: Office, received: Received, session: Session) -> OpenedL
         tag=tag,
         content=_read(message, setting),
         follows=follows,
-        unsure=pick.unsure if pick else (),
+        pick=pick,
     )
 
 
@@ -209,6 +207,5 @@ def _read(message: Incoming, setting: Setting) -> Letter:
         Quote(each.above, each.text, each.is_forward, OUR_FOOTER in each.text, each.heading)
         for each in message.quotations
     ]
-    return read_letter(
-        message.text, setting, "" if is_caption or is_tapped(message) else message.subject, quotes
-    )
+    subject = "" if is_caption else message.subject
+    return read_letter(message.text, setting, subject, quotes, is_tapped(message))

@@ -20,8 +20,9 @@ TICKET = re.compile(
     rf"#g(?P<hidden>[a-z2-7]{{24}})(?P<about>(?:\.(?:{_PHASE}))?(?:\.[pc][a-z2-7]{{16}})?)", re.IGNORECASE
 )
 """What stands for a tag in the subject of a button's letter."""
-# A button's whole link, whose letter may be a secret too, as a mail program quotes it.
-_BUTTON_LINK = r"(?<!\S)\S{0,300}?subject=\S{0,900}?%23g[a-z2-7]{24}[^\s>\])]*"
+# However often a link to it has been encoded, or if it has lost its mark.
+_ANY_TICKET = re.compile(rf"(?:#|%(?:25)*23)g[a-z2-7]{{24}}|g[a-z2-7]{{24}}\.(?:{_PHASE})", re.IGNORECASE)
+_HIDDEN = "gm.********"
 GATHERED = "0" * 20
 """The press token of a mail that holds several messages."""
 # RFC 5321, 4.5.3.1.1
@@ -77,9 +78,10 @@ def shorten(text: str) -> str:
 
 def without_keys(text: str) -> str:
     """Hides any key in a text. A player may paste one of our addresses, headers or buttons into press."""
-    ticket = TICKET.pattern.replace("#", "(?:#|%23)", 1)
-    keys = rf"{_BUTTON_LINK}|{ticket}|{_TAG.pattern}|(?<=\+){_SHORT_TAG.pattern}"
-    return re.sub(keys, "gm.********", text, flags=re.IGNORECASE)
+    if _ANY_TICKET.search(text):
+        # The whole link goes, since its letter may be a secret too.
+        text = re.sub(r"\S+", lambda word: _HIDDEN if _ANY_TICKET.search(word[0]) else word[0], text)
+    return re.sub(rf"{_TAG.pattern}|(?<=\+){_SHORT_TAG.pattern}", _HIDDEN, text, flags=re.IGNORECASE)
 
 
 def tag_in(incoming: Incoming, address: str) -> Tag | None:

@@ -74,7 +74,7 @@ def _chosen(
     meant: dict[str, str] = {str(number): each for number, each in enumerate(choices, 1)} | {
         NO: Choice.NOBODY
     }
-    if choices[0] == written:
+    if choices[0] == written and set(choices).isdisjoint(request.match.board.powers):
         meant[YES] = written
     if press and len(press.to) == 1 and not press.to_grey:
         meant[press.to[0]] = written if len(said) == 1 or any(map(str.isdigit, said)) else press.to[0]

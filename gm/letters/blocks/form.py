@@ -1,6 +1,7 @@
 """The order form that a button opens. Each entry is "Army Paris [what may be typed]: what was typed"."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from gm.letters.lines import Line
@@ -9,14 +10,20 @@ from gm.letters.scan import Scan
 from gm.notation.grammar.syntax import Draft, StatedOrder
 from gm.notation.names import read_place
 from gm.notation.prose.lines import draft_in
+from gm.rules.units import province_of
 
-_OPENS = re.compile(r"\s*(?:\[Type |(?:Army|Fleet|Build in|Remove) [^\[\]:]{2,70}\[)")
-_ENTRY = re.compile(r"\s*(?P<head>[^\[]*?)\s*\[(?P<hint>[^\]]*)\]\s*:?\s*(?P<answer>.*?)\s*")
+_HEAD = r"(?:(?:Remove )?(?:Army|Fleet)|Build in) (?:(?!Army |Fleet |Build |Remove )[^\[\]:]){2,70}\["
+_OPENS = re.compile(rf"\s*(?:\[Type |{_HEAD})")
+# A mail program may have run all the lines together.
+_BETWEEN_ENTRIES = re.compile(rf"(?<!Remove)\s(?={_HEAD})")
+_ENTRY = re.compile(r"\s*(?P<head>[^\[]*?)\s*\[(?P<hint>[^\]]*)\]?\s*:?(?P<answer>.*)")
+_UNFINISHED = re.compile(r"(?i)\b(?:supports?|convoys?|help|to|into|in|the|army|fleet|[afsc])$|-$")
 _OWN_ORDER = re.compile(r"(?i)\s*(?:[af]|army|fleet|build|remove) ")
 _BEFORE_COAST = re.compile(r"(?i),? (?:on )?(?:the )?(?=\(?(?:north|south|east|west|[nsew]c)\b)")
 _AFTER_RETREAT = " after its retreat"
 _AGREES = re.compile(r"(?i)(?:y|yes|yep|yeah|ok|x|this one|remove|disband)(?: please)?\W*")
-_DECLINES = re.compile(r"(?i)(?:n|no|nope|none|nothing|skip|keep(?: it)?|same|n/a|-)\W*")
+_DECLINES = re.compile(r"(?i)(?:n|no|nope|none|nothing|not|keep|hold|stays?|don.?t)\b.*")
+_SKIPS = re.compile(r"(?i)(?:skip|same|n/a|-|)\W*")
 # A mail program may wrap an entry's list of places.
 _MOST_LINES = 5
 
@@ -28,39 +35,67 @@ def opens_entry(scan: Scan) -> bool:
 def take_entry(scan: Scan) -> None:
     """Takes one entry. What was typed into it becomes an ordinary order, and a blank one says nothing."""
     lines = scan.take(_end_of_hint(scan))
-    found = _ENTRY.fullmatch(" ".join(each.text.strip() for each in lines))
+    while end := _end_of_more(lines, scan):
+        lines += scan.take(end)
+    for text in _BETWEEN_ENTRIES.split(_joined(lines)):
+        head, answer = _taken_apart(text)
+        if _SKIPS.fullmatch(answer):
+            scan.blocks.append(FormLeft(lines))
+        elif head.startswith(("Build", "Remove")) and _DECLINES.fullmatch(answer):
+            place = read_place(head.split(maxsplit=2)[2], scan.setting.board)
+            scan.blocks.append(FormLeft(lines, declined=place and province_of(place)))
+        else:
+            scan.prose.append(_as_order(lines[0], _with_new_place(head, scan), answer))
+
+
+def _joined(lines: Sequence[Line]) -> str:
+    return " ".join(each.text.strip() for each in lines)
+
+
+def _taken_apart(entry: str) -> tuple[str, str]:
+    """Returns an entry's first words, and its answer."""
+    found = _ENTRY.fullmatch(entry)
     assert found is not None
-    head, hint, answer = found.groups()
-    if head and scan.at < len(scan.lines) and _goes_on(lines[-1], answer, scan):
-        lines += scan.take()
-        answer = f"{answer} {lines[-1].text.strip()}".strip()
+    head, hint, answer = found["head"], found["hint"].strip(), found["answer"].strip(" :")
     # Our own list always offers two things or more, so one alone is what its writer left of it.
-    if head and not answer and not re.search(r",| or ", hint):
-        answer = hint.strip()
-    if not answer or _DECLINES.fullmatch(answer):
-        scan.blocks.append(FormLeft(lines))
-    else:
-        scan.prose.append(_as_order(lines[0], _with_new_place(head, scan), answer))
+    return head, answer or (hint if head and not re.search(r",| or ", hint) else "")
 
 
 def _end_of_hint(scan: Scan) -> int | None:
-    if not _OPENS.match(scan.line.text):
-        return None
-    below = range(scan.at, min(scan.at + _MOST_LINES, len(scan.lines)))
-    end = next((at for at in below if "]" in scan.lines[at].text), None)
-    is_entry = end is not None and ("]:" in scan.lines[end].text or scan.line.text.lstrip()[0] == "[")
-    return end + 1 if end is not None and is_entry else None
-
-
-def _goes_on(last: Line, answer: str, scan: Scan) -> bool:
-    """Whether the line right under an entry is its answer, or the wrapped end of that."""
-    below = scan.line
-    if below.is_blank or below.command or _OWN_ORDER.match(below.text) or _OPENS.match(below.text):
-        return False
-    is_courtesy = (
-        below.glance.is_bare and below.glance.is_talk and not read_place(below.text.strip(), below.board)
+    below = (
+        range(scan.at, min(scan.at + _MOST_LINES, len(scan.lines))) if _OPENS.match(scan.line.text) else ()
     )
-    return not is_courtesy and (last.is_wrapped or not answer)
+    end = next((at + 1 for at in below if "]" in scan.lines[at].text), None)
+    text = _joined(scan.lines[scan.at : end]) if end else ""
+    return end if "]:" in text or " or " in text or text.startswith("[") else None
+
+
+def _end_of_more(lines: Sequence[Line], scan: Scan) -> int | None:
+    """Returns the end of the next line if it is the entry's answer, or more of one that was wrapped."""
+    head, answer = _taken_apart(_BETWEEN_ENTRIES.split(_joined(lines))[-1])
+    at = scan.find(lambda line: not line.is_blank, start=scan.at)
+    if not head or at == len(scan.lines) or len(lines) > 2 * _MOST_LINES:
+        return None
+    below, is_next = scan.lines[at], at == scan.at
+    if below.command or _OPENS.match(below.text):
+        return None
+    if answer:
+        is_cut = _UNFINISHED.search(answer) and not head.startswith("Build")
+        goes_on = is_next and (is_cut or (lines[-1].is_wrapped and not _says_something_else(below)))
+    else:
+        is_answer = _DECLINES.fullmatch(below.text) or _as_order(below, head, below.text).glance.has_order
+        goes_on = (is_next or is_answer) and not _says_something_else(below)
+    return at + 1 if goes_on else None
+
+
+def _says_something_else(line: Line) -> bool:
+    """Whether a line is an order that names its own unit, or a courtesy."""
+    if read_place(line.text.strip(), line.board):
+        return False
+    first = read_place(line.text.replace("-", " - ").split()[0], line.board)
+    has_own_unit = (first or _OWN_ORDER.match(line.text)) and line.glance.has_order
+    is_word = _AGREES.fullmatch(line.text) or _DECLINES.fullmatch(line.text)
+    return bool(has_own_unit) or (line.glance.is_bare and line.glance.is_talk and not is_word)
 
 
 def _as_order(line: Line, head: str, answer: str) -> Line:

@@ -144,7 +144,7 @@ def test_automatic_mail_and_our_own_get_no_answer(game):
 
 def test_a_mistyped_command_gets_a_suggestion(game):
     reply = game.write("France", "STAUTS")
-    assert "Did you mean" in reply and "| STATUS" in reply
+    assert "Did you mean" in reply and "1. STATUS" in reply
 
 
 def test_each_limit_gets_one_clear_refusal(clubs):
@@ -240,7 +240,7 @@ def test_a_misorder_stays_marked_in_later_receipts(game):
 
 def test_a_command_may_be_polite_and_one_that_is_only_hinted_at_is_asked_about(game):
     assert "STATUS received" in game.write("France", "Status please").subject
-    assert "| DRAW" in game.write("France", "I vote for a draw")
+    assert "1. DRAW" in game.write("France", "I vote for a draw")
     assert "| READY" in game.write("France", "A Par - Bur. Ready!")
     assert game.orders("France") == ["A par - bur"]
 

@@ -251,5 +251,5 @@ def test_a_condition_whose_second_branch_is_not_understood_is_refused_whole(club
 
 def test_near_misses_of_yes_and_undo_are_pointed_out(game):
     assert "not a plain YES" in game.write("France", "Yes, but A Par - Gas", to=asked_by_release_2(game))
-    assert "| UNDO" in game.write("France", "Oops, please undo my last letter.")
+    assert "1. UNDO" in game.write("France", "Oops, please undo my last letter.")
     assert game.orders("France") == ["A par - gas"]

@@ -163,3 +163,25 @@ def test_a_blind_retreat_and_the_order_after_it_in_one_form(club):
     results = club.play(Germany=ATTACK)["France"]
     club.tap("France", results, "Write my orders", typing(Burgundy="Gascony", retreat="Spain", Paris="hold"))
     assert club.orders("France") == ["A bur - gas", "A gas - spa", "A par H"]
+
+
+def test_a_removal_is_withdrawn_on_the_form(club):
+    welcome = to(club.start(at=position({"France": "A bur, A gas"}, "W1901A", {"France": "par"})), "France")
+    club.tap("France", welcome, "Write my orders", typing(Burgundy="yes"))
+    assert club.orders("France") == ["remove A bur"]
+    club.tap("France", welcome, "Write my orders", typing(Burgundy="keep this one"))
+    assert club.orders("France") == []
+
+
+def test_a_yes_never_sends_one_power_the_words_that_name_another(game):
+    game.send("France", "PRESS TO England\nHello")
+    game.send("France", "Tell Russia I will attack England")
+    assert recipients(game.send("France", "yes")) == ["france"]
+
+
+def test_a_ticket_is_hidden_in_a_link_that_was_encoded_again(game):
+    ticket = game.last("France").button("Italy").subject.rpartition("#")[2]
+    press = to(
+        game.send("France", f"PRESS TO Italy\nSee https://example.com/?q=%2523{ticket} or {ticket}"), "Italy"
+    )
+    assert ticket[:25] not in press

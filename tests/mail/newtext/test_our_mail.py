@@ -151,7 +151,7 @@ PAGES = {
     "as sent": str,
     "no class": without_class,
     "no class or footer": lambda page: re.sub(r"<p[^>]*>Sent by pbem-gm.*", "", without_class(page)),
-    "no box": lambda page: page.partition(">")[2].rpartition("</div>")[0],
+    "no box": lambda page: page.partition("<div")[2].partition(">")[2].rpartition("</div>")[0],
     "no styles": lambda page: re.sub(r' style="[^"]*"', "", without_class(page)),
 }
 
@@ -171,7 +171,7 @@ def test_only_what_is_typed_around_our_page_is_read(mails, how, around):
         assert not orders_of(letter.passed_over), kind
 
 
-@pytest.mark.parametrize(("place", "is_read"), [("<h2", True), ("<p", True), ("</div>\n</body>", False)])
+@pytest.mark.parametrize(("place", "is_read"), [("<h2", True), ("<p", True), ("</div>\n<!--", False)])
 def test_an_order_typed_inside_our_page_is_read_or_else_passed_over(mails, place, is_read):
     above, found, below = mails["problem"].html.replace("\r", "").rpartition(place)
     letter = reply_to(mails["problem"], html(f"{above}<div>{TYPED[0]}</div>{found}{below}"))
