@@ -1,0 +1,1 @@
+"""Deals: what they say, whether they were kept, and what the computer makes of one."""

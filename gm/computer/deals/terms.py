@@ -1,0 +1,120 @@
+"""A deal between two powers, and what they say to each other about one, as values."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import TypeAlias
+
+from gm.rules.orders import Convoy, Hold, Move, Support
+from gm.rules.phase import Phase, Stage
+from gm.rules.units import Power, Province
+
+
+@dataclass(frozen=True, slots=True)
+class Peace:
+    """Neither power moves, retreats, supports or convoys into the other's unit or centre."""
+
+
+@dataclass(frozen=True, slots=True)
+class Against:
+    """Neither power helps a third, or makes a deal with it. With Peace, this is an alliance."""
+
+    power: Power
+
+
+@dataclass(frozen=True, slots=True)
+class KeepsOut:
+    """One power does not move or retreat into a province, or help another unit into it."""
+
+    power: Power
+    province: Province
+
+
+@dataclass(frozen=True, slots=True)
+class Gives:
+    """The unit's power gives just this order in the deal's first move. A bounce is two such moves."""
+
+    order: Move | Support | Convoy | Hold
+
+
+Term: TypeAlias = Peace | Against | KeepsOut | Gives
+
+
+@dataclass(frozen=True, slots=True)
+class Deal:
+    proposer: Power
+    other: Power
+    terms: tuple[Term, ...]
+    first: Phase
+    """The first movement phase that it covers. It binds from when it is agreed."""
+    last: Phase | None
+    """The last, with its retreats. With None, it lasts until one of them gives notice."""
+
+    @property
+    def powers(self) -> tuple[Power, Power]:
+        return self.proposer, self.other
+
+    def partner_of(self, power: Power) -> Power:
+        return self.other if power == self.proposer else self.proposer
+
+    def covers(self, phase: Phase) -> bool:
+        """Whether a phase falls within its time."""
+        return self.first <= phase and (
+            self.last is None
+            or phase <= self.last
+            or (phase.stage is Stage.RETREAT and phase == self.last.next)
+        )
+
+
+class Why(StrEnum):
+    """The reasons that the computer gives."""
+
+    # For agreeing, or offering
+    QUIET_BORDER = auto()
+    COMMON_ENEMY = auto()
+    LEADER = auto()
+    GAINS = auto()
+    RETURNS_HELP = auto()
+    COSTS_NOTHING = auto()
+    # For refusing, or giving notice
+    ONE_SIDED = auto()
+    NEEDS_THE_PLACE = auto()
+    NEEDS_ROOM = auto()
+    TOO_STRONG = auto()
+    ATTACKED = auto()
+    BROKE_WORD = auto()
+    OTHER_PROMISE = auto()
+    CANNOT = auto()
+    TOO_FAR = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    why: Why
+    power: Power | None = None
+    province: Province | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Stand:
+    """A deal that the computer accepts, offers or ends, and why."""
+
+    deal: Deal
+    reason: Reason
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """The computer's answer to a proposal. If it refuses, it may offer something else."""
+
+    accepts: bool
+    stand: Stand
+    counter: Stand | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Overtures:
+    """What the computer says unasked before a move."""
+
+    offers: tuple[Stand, ...] = ()
+    notices: tuple[Stand, ...] = ()
+    """Each deal that it ends, with `last` set to the coming move."""
