@@ -46,7 +46,7 @@ def broken_term(deal: Deal, order: Order, view: View, deals: Iterable[Deal] = ()
     if any(is_same_order(order, each) for each in agreed):
         return None
     partner, helped = deal.partner_of(power), _helped(order, view)
-    holder = view.units[target].power if target in view.units else None
+    holder = view.units[target].power if target and target in view.units else None
     for term in deal.terms:
         match term:
             case Peace() if target and helped != partner and partner in (holder, view.centers.get(target)):
@@ -80,7 +80,7 @@ def breaches(deals: Sequence[Deal], past: Sequence[Report]) -> list[Breach]:
 
 
 def in_force(deals: Sequence[Deal], past: Sequence[Report], phase: Phase) -> list[Deal]:
-    """Lists the deals that have not run out by a phase. A breach ends all between its two powers until then."""
+    """Lists the deals that have not run out by a phase. A breach ends all that its two powers had."""
     broken = breaches(deals, past)
     return [
         deal
@@ -91,7 +91,7 @@ def in_force(deals: Sequence[Deal], past: Sequence[Report], phase: Phase) -> lis
 
 
 def _seen(deal: Deal, deals: Sequence[Deal], report: Report) -> Iterator[Breach]:
-    """Yields the breaches in one phase: by the orders that were reported, and then by where units appeared."""
+    """Yields the breaches in one phase: by the orders that were reported, and by where units appeared."""
     before, after, phase = report.before, report.after, report.phase
     for order in (each.order for each in report.rulings):
         if term := broken_term(deal, order, before, deals):
