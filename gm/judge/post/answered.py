@@ -3,7 +3,7 @@
 from datetime import datetime
 from functools import partial
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import String, bindparam, select
 from sqlalchemy.orm import Session
 
 from gm.judge.office import Office
@@ -21,6 +21,8 @@ from gm.store.seats import Seat
 
 _SENT = select(Posted.subject, Posted.body)
 _BY_NONCE = _SENT.where(Posted.nonce == bindparam("nonce"))
+# A button's letter may be a secret, so a nonce that has got out must not bring it back to another seat.
+_OWN_BY_NONCE = _BY_NONCE.where(Posted.tag.is_not_distinct_from(bindparam("tag", type_=String)))
 _LATEST = _SENT.where(Posted.created <= bindparam("arrived")).order_by(Posted.id.desc()).limit(5)
 _BY_TAG = _LATEST.where(Posted.tag == bindparam("tag"))
 _BY_SEAT = _LATEST.where(
@@ -52,7 +54,8 @@ def find_pick(
     if question and question.kind == Asks.THESE_ORDERS and plain_yes_or_no(message.text):
         return None
     run, terms = session.connection().execute, {"arrived": arrived}
-    rows = run(_BY_NONCE, {"nonce": next(iter(nonces_in(message)), "")}).all()
+    nonce = {"nonce": next(iter(nonces_in(message)), ""), "tag": str(tag) if tag else None}
+    rows = run(_OWN_BY_NONCE, nonce).all()
     # Only the tag may have come back, or a restore may have made the same mail again under another nonce.
     rows = rows or (run(_BY_TAG, {"tag": str(tag), **terms}).all()[:1] if tag and tag.phase else [])
     pick = read_pick(message.text, _groups(rows[0].body), board) if rows else None

@@ -185,3 +185,13 @@ def test_a_ticket_is_hidden_in_a_link_that_was_encoded_again(game):
         game.send("France", f"PRESS TO Italy\nSee https://example.com/?q=%2523{ticket} or {ticket}"), "Italy"
     )
     assert ticket[:25] not in press
+
+
+def test_a_number_never_chooses_from_another_seats_mail(game):
+    offer = game.write("France", "Tell Russia that I will stab Italy")
+    nonce = re.search(r"\.(n\w{20})", offer.message["Message-ID"])[1]
+    own = game.last("Italy").message["Message-ID"]
+    mails = game.send(
+        "Italy", "1", to=False, headers=[f"In-Reply-To: <{nonce}@example.net>", f"References: {own}"]
+    )
+    assert recipients(mails) == ["italy"] and "stab" not in mails[0]
