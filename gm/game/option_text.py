@@ -125,6 +125,7 @@ OPTION_READERS: Mapping[str, Callable[[str], Any]] = {
     "delay": _or_none(parse_duration, timedelta()),
     "absence": _or_none(parse_duration, timedelta()),
     "misses": _number,
+    "missed": _one_of("hold", "computer", computers="computer"),
     "entry": _one_of("private", "open", public="open"),
     "standbys": _switch,
     "dropouts": _one_of("hold", "computer", computers="computer"),

@@ -35,6 +35,7 @@ class Options:
     delay: timedelta = timedelta(minutes=30)
     absence: timedelta = timedelta(days=14)
     misses: int = 2
+    missed: Literal["hold", "computer"] = "hold"
     entry: Literal["private", "open"] = "private"
     standbys: bool = True
     dropouts: Literal["hold", "computer"] = "hold"

@@ -10,7 +10,7 @@ from gm.letters.verbs import TO_COMPUTER, Verb
 
 _OPTION = re.compile(r"(?:set )?(\w+) ?= ?(.+?)(?=,? \w+ ?=|$)", re.IGNORECASE)
 _COMPUTER = re.compile(
-    rf"computers? ?[=:] ?([^=]+)|(?:replace )?(?!(?:set )?dropouts\b)"
+    rf"computers? ?[=:] ?([^=]+)|(?:replace )?(?!(?:set )?(?:dropouts|missed)\b)"
     rf"(\w+|[\w'. -]+?(?= ?[=:])|(?-i:(?:[^\Wa-z][\w'.]*[ -])+[^\Wa-z]\w*))(?: ?[=:] ?| ){TO_COMPUTER}",
     re.IGNORECASE,
 )
