@@ -71,20 +71,30 @@ class Why(StrEnum):
     # For agreeing, or offering
     QUIET_BORDER = auto()
     COMMON_ENEMY = auto()
+    """With that power."""
     LEADER = auto()
+    """With the power that must be stopped."""
     GAINS = auto()
+    """With the province, if the deal itself names one that the computer may win or keep."""
     RETURNS_HELP = auto()
     COSTS_NOTHING = auto()
     # For refusing, or giving notice
     ONE_SIDED = auto()
     NEEDS_THE_PLACE = auto()
+    """With the province, which is the computer's own."""
     NEEDS_ROOM = auto()
     TOO_STRONG = auto()
+    """With the other power, which is too far ahead."""
     ATTACKED = auto()
     BROKE_WORD = auto()
     OTHER_PROMISE = auto()
+    """It goes against a deal between the same two powers."""
     CANNOT = auto()
     TOO_FAR = auto()
+    OTHER_PLANS = auto()
+    """All that it says when more would show its orders, or its deals with others."""
+    DISTRUST = auto()
+    """The other power has been seen to turn on a friend."""
 
 
 @dataclass(frozen=True, slots=True)
