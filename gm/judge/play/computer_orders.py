@@ -32,6 +32,8 @@ class Decision:
     view: View
     past: tuple[Report, ...]
     seed: str
+    cautious: bool = False
+    """The orders are a stand-in's, for a player who may miss the deadline."""
 
 
 class Undecided(Exception):
@@ -44,9 +46,14 @@ class Undecided(Exception):
 
 def chosen_orders(match: Match) -> dict[Power, ComputerOrders | None]:
     """Returns the stored orders, or None, of each power for which the computer has anything to decide."""
-    views = {power: match.view(power) for power in match.computers} if match.under_way else {}
+    covered = _covered(match)
+    views = {power: match.view(power) for power in (*match.computers, *covered)} if match.under_way else {}
     # Others' retreats may yet give a power something to adjust.
-    digests = {power: digest_of(view) for power, view in views.items() if view.has_choice or view.combined}
+    digests = {
+        power: digest_of(view, power in covered)
+        for power, view in views.items()
+        if view.has_choice or view.combined
+    }
     if not digests:
         return {}
     wanted = select(ComputerOrders).where(
@@ -54,6 +61,12 @@ def chosen_orders(match: Match) -> dict[Power, ComputerOrders | None]:
     )
     stored = {each.view_digest: each for each in match.session.scalars(wanted)}
     return {power: stored.get(digest) for power, digest in digests.items()}
+
+
+def _covered(match: Match) -> list[Power]:
+    """Lists the players' powers for which a stand-in must have orders ready."""
+    players = match.players if match.options.missed == "computer" else ()
+    return [seat.plays for seat in players if seat.plays and not seat.in_disorder]
 
 
 def undecided_powers(match: Match) -> list[Power]:
@@ -72,7 +85,9 @@ def decisions_for(match: Match, powers: Sequence[Power], purpose: str) -> list[D
         view = _sorted(match.view(power))
         past = reports_of(turns, match.options.variant, power)
         seed = match.office.derive(purpose, match.game.handle, power, view.phase.code)
-        decisions.append(Decision(match.game.id, digest_of(view), with_last_seen(view, past), past, seed))
+        cautious = purpose == "computer" and power not in match.computers
+        digest = digest_of(view, cautious)
+        decisions.append(Decision(match.game.id, digest, with_last_seen(view, past), past, seed, cautious))
     return decisions
 
 
@@ -88,7 +103,9 @@ def computer_filings(match: Match) -> list[Filing]:
     return [
         Filing(power=power, entries=entries, **origin)
         for power, chosen in chosen_orders(match).items()
-        if chosen and (entries := _leaving_room(chosen.entries, match.filed(power)))
+        if chosen
+        and power in match.computers
+        and (entries := leaving_room(chosen.entries, match.filed(power)))
     ]
 
 
@@ -119,7 +136,7 @@ def ever_computers(match: Match) -> list[Power]:
     return [power for power in match.board.powers if power in played]
 
 
-def _leaving_room(chosen: Filed, given: Filed) -> Filed:
+def leaving_room(chosen: Filed, given: Filed) -> Filed:
     """Leaves out the computer's orders that people's replace, or that would spoil theirs."""
     kept = {}
     for phase, entries in chosen.items():
@@ -151,5 +168,5 @@ def _sorted(view: View) -> View:
     return replace(view, units=dict(sorted(view.units.items())), centers=dict(sorted(view.centers.items())))
 
 
-def digest_of(view: View) -> str:
-    return sha256(encode(_sorted(view)).encode()).hexdigest()[:32]
+def digest_of(view: View, cautious: bool = False) -> str:
+    return sha256((encode(_sorted(view)) + "cautious" * cautious).encode()).hexdigest()[:32]

@@ -7,11 +7,12 @@ from gm.game.course import Turn, may_survive_fall, settle_fall
 from gm.game.ending import Ending, EndingKind, Standing, count_votes, standings
 from gm.judge.disclosure import TRUTH
 from gm.judge.match import COMPUTER, JUDGE, Match
-from gm.judge.play.computer_orders import ever_computers, orders_to_play
+from gm.judge.play.computer_orders import ever_computers
 from gm.judge.play.history import centers_by_year, publish_postal_press, statements_of
 from gm.judge.play.people import names_for, person_for
 from gm.judge.play.restored import release_kept_letters
 from gm.judge.play.sight import looks_of
+from gm.judge.play.stand_in import all_orders_to_play
 from gm.judge.post.outbox import Extras, post
 from gm.judge.post.recipients import gather_audience
 from gm.reports.map.scene import Scene
@@ -67,7 +68,7 @@ def fall_settled(match: Match) -> Turn | None:
     """
     if not match.started or match.course.position.phase.step is not Step.FALL_RETREATS:
         return None
-    return settle_fall(match.options, match.course, orders_to_play(match))
+    return settle_fall(match.options, match.course, all_orders_to_play(match))
 
 
 def scores_of(match: Match) -> list[Standing]:

@@ -10,13 +10,14 @@ from gm.game.carry_over import carried_over
 from gm.game.course import Course, Turn, run_deadline
 from gm.game.ending import Ending, EndingKind
 from gm.judge.match import Match
-from gm.judge.play.computer_orders import file_computer_orders, orders_to_play
+from gm.judge.play.computer_orders import file_computer_orders
 from gm.judge.play.endings import ending_without_people, fall_settled, finish, voted_ending
 from gm.judge.play.excuses import held_seats
 from gm.judge.play.history import publish_postal_press
 from gm.judge.play.remembered import recent_turns, remembered_situation
 from gm.judge.play.restored import catch_up
 from gm.judge.play.schedule import deadline_after, phase_length, reschedule
+from gm.judge.play.stand_in import STAND_IN, all_orders_to_play, file_stand_in_orders
 from gm.judge.play.vacancies import announce_vacancies, count_misses, drop_out, fill_vacancies
 from gm.judge.post.outbox import Extras, post
 from gm.judge.post.recipients import gather_audience
@@ -24,6 +25,7 @@ from gm.reports.news import news_of, scene_of
 from gm.reports.situation import sources_of
 from gm.rules.phase import Stage
 from gm.rules.position import Outcome
+from gm.rules.units import Power
 from gm.store.post import AT_ONCE, Posted, State
 from gm.store.rounds import Filing, Opening, Round
 from gm.store.seats import Seat
@@ -58,7 +60,7 @@ def open_round(
     for seat in match.players:
         seat.forget_decisions()
         seat.set_bouncing(False)
-    for each in filings:
+    for each in (each for each in filings if each.by_master != STAND_IN):
         carried = carried_over(each.entries, played)
         entries = {phase: kept for phase, kept in carried.items() if phase >= course.position.phase}
         if entries or (each.clears and match.filings(each.power)):
@@ -76,7 +78,7 @@ def open_round(
 
 def adjudication(match: Match) -> Turn:
     """Works out what the orders now on file come to. Nothing is changed. Raises Undecided."""
-    turn = run_deadline(match.options, match.course, orders_to_play(match), match.unplayed)
+    turn = run_deadline(match.options, match.course, all_orders_to_play(match), match.unplayed)
     return replace(turn, ending=turn.ending or ending_without_people(match, turn.course.position))
 
 
@@ -87,6 +89,7 @@ def end_now(match: Match, ending: Ending) -> None:
         ending = turn.ending if turn.ending and turn.ending.how is EndingKind.SOLO else ending
         turn = replace(turn, ending=ending)
         file_computer_orders(match)
+        file_stand_in_orders(match)
         match.round.close(turn, {})
         open_round(match, turn.course, Opening.MASTER)
     finish(match, ending, turn)
@@ -108,13 +111,14 @@ def close_round(match: Match, by: Opening = Opening.CLOCK, at_deadline: bool = F
     phase, held = match.phase, held_seats(match)
     again = bool(match.game.reached)
     file_computer_orders(match)
+    stood_in = file_stand_in_orders(match)
     match.round.close(turn, before)
     open_round(match, turn.course, by, match.all_filings(match.round), turn.outcomes)
     log.info("%s: ran %s", match.game.name, phase)
     if turn.ending:
         finish(match, turn.ending, turn)
         return
-    _send_results(match, turn, missed, dropping, held, again)
+    _send_results(match, turn, missed, dropping, held, again, stood_in)
     for seat in dropping:
         if not turn.course.position.is_out(seat.power or ""):
             drop_out(match, seat)
@@ -123,7 +127,13 @@ def close_round(match: Match, by: Opening = Opening.CLOCK, at_deadline: bool = F
 
 
 def _send_results(
-    match: Match, turn: Turn, missed: list[Seat], dropping: list[Seat], held: set[int | None], again: bool
+    match: Match,
+    turn: Turn,
+    missed: list[Seat],
+    dropping: list[Seat],
+    held: set[int | None],
+    again: bool,
+    stood_in: list[Power],
 ) -> None:
     """Sends everyone the results. `held` has the ids of the seats with a letter that was never confirmed."""
     press, recent, title = publish_postal_press(match), recent_turns(match), str(match.round.follows)
@@ -146,5 +156,6 @@ def _send_results(
             press=press,
             held=bool(seat.plays) and seat.id in held,
             again=again,
+            stood_in=seat.plays in stood_in,
             misses_left=max(match.options.misses - seat.misses, 1) if is_warned else None,
         )

@@ -34,6 +34,7 @@ class GameCard:
     """Its board has a drawing."""
     hints: bool = False
     """Players may ask for a HINT. The default is for drafts that were stored without it."""
+    missed: str = "hold"
 
 
 def card_of(match: Match, seat: Seat | None) -> GameCard:
@@ -59,6 +60,7 @@ def card_of(match: Match, seat: Seat | None) -> GameCard:
         dropouts=options.dropouts,
         has_map=match.board.drawing is not None,
         hints=options.hints,
+        missed=options.missed,
         last_year=options.end_year,
         in_last_year=match.under_way and options.is_last_year(match.phase.year),
         closed=deadline is not None and seat is not None and _is_closed(match, seat),

@@ -1,0 +1,112 @@
+"""With `missed = computer`, the computer orders for a player who has sent nothing."""
+
+import pytest
+
+from gm.judge.thinking import thinker
+from tests.club import GM, position, to
+
+TOLD = "the computer gave cautious ones in your place"
+BORDER = {"France": "A bur, A par", "Germany": "A mun, A ruh"}
+ATTACK = "A Mun - Bur\nA Ruh S A Mun - Bur"
+
+
+def start(club, at=None, **options):
+    at = at or position(BORDER)
+    return club.start(at=at, **{"missed": "computer", "grace": "0s"} | options)
+
+
+def played(club, power="France"):
+    """The orders that counted at the last deadline."""
+    with club.match() as match:
+        turn = match.played_rounds()[-1].played
+        return [str(order) for orders in turn.orders.values() for order in orders.get(power, ())]
+
+
+def misses(club):
+    with club.match() as match:
+        return match.player("France").misses
+
+
+def test_it_orders_for_the_silent_and_that_is_still_a_miss(club):
+    assert "the computer gives cautious orders for you" in to(start(club), "France")
+    assert club.orders("France") == []
+    club.send("Germany", "A Mun H")
+    results = club.pass_deadline()
+    assert TOLD in to(results, "France") and "still counts as a missed deadline" in to(results, "France")
+    assert (len(played(club)), misses(club)) == (2, 1)
+    assert "computer" not in to(results, "Germany") and played(club, "Germany") == ["A mun H"]
+    club.send("Germany", "A Mun H")
+    club.pass_deadline()
+    assert "France" not in club.state()["players"]
+
+
+def test_by_default_the_units_hold_and_nothing_is_thought(club, monkeypatch):
+    monkeypatch.delattr(thinker, "choose")
+    assert "and your units hold" in to(start(club, missed="hold"), "France")
+    club.send("Germany", "A Mun H")
+    assert TOLD not in to(club.pass_deadline(), "France") and played(club) == []
+
+
+@pytest.mark.parametrize(("letter", "orders"), [("READY", []), ("A Par - Gas", ["A par - gas"])])
+def test_it_adds_nothing_to_what_a_player_has_decided(club, letter, orders):
+    start(club)
+    club.send("France", letter)
+    assert TOLD not in to(club.pass_deadline(), "France") and played(club) == orders
+
+
+def test_a_grace_comes_first(club):
+    start(club, grace="1d")
+    club.send("Germany", "A Mun H")
+    assert "the computer will give cautious ones" in to(club.pass_deadline(), "France")
+    assert TOLD in to(club.pass_deadline(), "France")
+
+
+def test_it_orders_for_one_whose_silence_is_excused(club):
+    start(club)
+    club.send("Germany", "A Mun H")
+    club.send("France", "A Par - Gas", to=False, subject="[test]")
+    results = to(club.pass_deadline(), "France")
+    assert TOLD in results and "does not count as a missed" in results and misses(club) == 0
+
+
+def test_it_builds_after_the_builds_that_came_with_the_moves(club):
+    start(club, position({"France": "A bur", "Germany": "A mun"}, "F1901M", {"France": "par bre mar"}))
+    club.play(France="A Bur H\nBuild F Mar", Germany="A Mun H")
+    assert TOLD in to(club.pass_deadline(), "France")
+    assert "F mar" in club.state()["units"]["France"] and len(club.state()["units"]["France"]) == 3
+
+
+def test_it_retreats(club):
+    start(club)
+    club.play(France="A Bur H", Germany=ATTACK)
+    assert TOLD in to(club.pass_deadline(), "France")
+    assert len(club.state()["units"]["France"]) == 2
+
+
+def test_the_gm_previews_and_processes_with_it_and_no_miss_is_counted(club):
+    start(club, position({"France": "A par", "Germany": "A mun"}, "W1901A", {"France": "par bre"}))
+    assert "Bre" in club.write(GM, "PREVIEW").text.partition("France")[2].partition("Germany")[0]
+    results = to(club.send(GM, "PROCESS"), "France")
+    assert TOLD in results and "does not count as a missed" in results
+    assert len(club.state()["units"]["France"]) == 2
+
+
+def test_after_a_rollback_its_orders_are_not_the_players(club):
+    start(club)
+    club.send("Germany", "A Mun H")
+    club.pass_deadline()
+    first = played(club)
+    club.send(GM, "ROLLBACK")
+    assert club.orders("France") == [] and club.state()["missing"] == ["France"]
+    club.pass_deadline()
+    assert (played(club), misses(club)) == (first, 1)
+
+
+def test_a_phase_that_is_run_again_with_its_orders_closed_has_the_same_orders(club):
+    start(club)
+    club.send("Germany", "READY")
+    club.pass_deadline()
+    first = played(club)
+    club.send(GM, "ROLLBACK KEEP")
+    club.send(GM, "PROCESS")
+    assert (played(club), played(club, "Germany")) == (first, [])
