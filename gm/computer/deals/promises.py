@@ -1,10 +1,10 @@
 """Which orders a deal forbids, and which deals a power has seen broken."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gm.computer.deals.terms import Against, Deal, Gives, KeepsOut, Peace, Term
-from gm.rules.orders import Convoy, Hold, Move, Order, Retreat, Support, power_of
+from gm.rules.orders import Convoy, Disband, Hold, Move, Order, Retreat, Support, power_of
 from gm.rules.phase import Phase
 from gm.rules.units import Power, Province, province_of
 from gm.views.view import Report, View
@@ -28,90 +28,111 @@ def target_of(order: Order) -> Province | None:
 
 
 def broken_term(deal: Deal, order: Order, view: View, deals: Iterable[Deal] = ()) -> Term | None:
-    """Returns the term, if any, that an order in the View's phase breaks.
+    """Returns the term, if any, that an order for the View's deadline breaks.
 
     An order that the same two powers agreed on, in this deal or any of `deals`, breaks none.
     """
     power, target = power_of(order), target_of(order)
     if power not in deal.powers:
         return None
-    shared = (each for each in (deal, *deals) if set(each.powers) == set(deal.powers))
-    agreed = [
-        term.order
-        for each in shared
-        if each.first == view.phase
-        for term in each.terms
-        if isinstance(term, Gives)
-    ]
-    if any(is_same_order(order, each) for each in agreed):
+    phase = view.phase if isinstance(order, Retreat | Disband) else view.phases[-1]
+    if any(is_same_order(order, each) for each in _agreed(deal, (deal, *deals), phase)):
         return None
     partner, helped = deal.partner_of(power), _helped(order, view)
-    holder = view.units[target].power if target and target in view.units else None
+    entered = target if helped != partner else None
     for term in deal.terms:
         match term:
-            case Peace() if target and helped != partner and partner in (holder, view.centers.get(target)):
+            case Peace() if entered and _is_held_by(partner, entered, view):
                 return term
-            case KeepsOut() if (term.power, term.province) == (power, target) and helped != partner:
+            case KeepsOut() if (term.power, term.province) == (power, entered):
                 return term
             case Against() if helped == term.power:
                 return term
-            case Gives() if view.phase == deal.first and getattr(order, "unit", None) == term.order.unit:
+            case Gives(agreed) if phase == deal.first and (
+                _is_for_same_unit(order, agreed) or entered in _left_to(partner, agreed, view)
+            ):
                 return term
     return None
 
 
 def is_same_order(order: Order, agreed: Move | Support | Convoy | Hold) -> bool:
     """Whether an order does what was agreed, whatever it says of coasts, routes and the kinds of units."""
-    if type(order) is not type(agreed) or getattr(order, "unit", None) != agreed.unit:
+    if type(order) is not type(agreed) or not _is_for_same_unit(order, agreed):
         return False
     return (target_of(order), _helped_place(order)) == (target_of(agreed), _helped_place(agreed))
 
 
 def breaches(deals: Sequence[Deal], past: Sequence[Report]) -> list[Breach]:
-    """Lists the first breach of each deal that a power's own reports show."""
-    found = (
-        next(
-            (each for report in past if deal.covers(report.phase) for each in _seen(deal, deals, report)),
-            None,
-        )
-        for deal in deals
-    )
-    return [each for each in found if each]
+    """Lists the breaches that a power's own reports show, oldest first: one for each deal and breaker.
+
+    A deal that an earlier breach has ended cannot be broken.
+    """
+    found: list[Breach] = []
+    for report in past:
+        binding = [deal for deal in deals if deal.covers(report.phase) and not _is_ended(deal, found)]
+        firsts: dict[tuple[Deal, Power], Breach] = {}
+        for each in (each for deal in binding for each in _seen(deal, deals, report)):
+            firsts.setdefault((each.deal, each.power), each)
+        found += firsts.values()
+    return found
 
 
 def in_force(deals: Sequence[Deal], past: Sequence[Report], phase: Phase) -> list[Deal]:
-    """Lists the deals that have not run out by a phase. A breach ends all that its two powers had."""
+    """Lists the deals that have not run out by a phase. A breach ends all earlier deals of its two powers."""
     broken = breaches(deals, past)
     return [
-        deal
-        for deal in deals
-        if (phase < deal.first or deal.covers(phase))
-        and not any(set(each.deal.powers) == set(deal.powers) and deal.first <= each.phase for each in broken)
+        deal for deal in deals if (phase < deal.first or deal.covers(phase)) and not _is_ended(deal, broken)
     ]
+
+
+def _is_ended(deal: Deal, broken: Iterable[Breach]) -> bool:
+    return any(deal.has_powers_of(each.deal) and deal.first <= each.phase for each in broken)
+
+
+def _agreed(deal: Deal, deals: Iterable[Deal], phase: Phase) -> list[Move | Support | Convoy | Hold]:
+    """Lists the orders that a deal's two powers have agreed on for a phase."""
+    return [
+        order for each in deals if each.first == phase and each.has_powers_of(deal) for order in each.orders
+    ]
+
+
+def _is_for_same_unit(order: Order, agreed: Move | Support | Convoy | Hold) -> bool:
+    unit = getattr(order, "unit", None)
+    return unit is not None and (unit.power, unit.province) == (agreed.unit.power, agreed.unit.province)
+
+
+def _is_held_by(power: Power, province: Province, view: View) -> bool:
+    """Whether a power has a unit in a province, or owns it. An unseen home centre counts as its founder's."""
+    unit = view.units.get(province)
+    founder = view.board.first_owners.get(province) if view.blind else None
+    return (unit is not None and unit.power == power) or view.centers.get(province, founder) == power
+
+
+def _left_to(partner: Power, agreed: Move | Support | Convoy | Hold, view: View) -> set[Province]:
+    """Returns the provinces that an agreed order needs for the partner. To enter one would spoil it."""
+    if agreed.unit.power == partner:
+        return {province_of(agreed.to) if isinstance(agreed, Move) else agreed.unit.province}
+    helped = _helped_place(agreed)
+    if helped and _helped(agreed, view) != agreed.unit.power:
+        return {target_of(agreed) or helped}
+    return set()
 
 
 def _seen(deal: Deal, deals: Sequence[Deal], report: Report) -> Iterator[Breach]:
-    """Yields the breaches in one phase: by the orders that were reported, and by where units appeared."""
-    before, after, phase = report.before, report.after, report.phase
+    """Yields the breaches in one phase: by the reported orders, and then by where units appeared."""
+    before, after, phase = replace(report.before, combined=False), report.after, report.phase
     for order in (each.order for each in report.rulings):
         if term := broken_term(deal, order, before, deals):
             yield Breach(deal, power_of(order), phase, term, order)
-    if not (before.blind and before.power):
+    if not (before.blind and before.power in deal.powers):
         return
     partner = deal.partner_of(before.power)
+    lost = [each.unit.province for each in after.dislodged if each.by == partner]
     entered = [
         at for at, unit in after.units.items() if unit.power == partner and before.units.get(at) != unit
     ]
-    entered += [each.unit.province for each in after.dislodged if each.by == partner]
-    agreed = {
-        target_of(term.order)
-        for each in deals
-        if each.first == phase and partner in each.powers
-        for term in each.terms
-        if isinstance(term, Gives)
-    }
-    lost = {each.unit.province for each in after.dislodged if each.unit.power == before.power}
-    for at in (each for each in entered if each not in agreed):
+    agreed = {target_of(order) for order in _agreed(deal, deals, phase)}
+    for at in (each for each in lost + entered if each not in agreed):
         for term in deal.terms:
             is_ours = at in lost or before.centers.get(at) == before.power
             if term == KeepsOut(partner, at) or (term == Peace() and is_ours):

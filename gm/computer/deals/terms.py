@@ -56,6 +56,14 @@ class Deal:
     def partner_of(self, power: Power) -> Power:
         return self.other if power == self.proposer else self.proposer
 
+    def has_powers_of(self, other: "Deal") -> bool:
+        """Whether two deals are between the same powers."""
+        return set(self.powers) == set(other.powers)
+
+    @property
+    def orders(self) -> list[Move | Support | Convoy | Hold]:
+        return [term.order for term in self.terms if isinstance(term, Gives)]
+
     def covers(self, phase: Phase) -> bool:
         """Whether a phase falls within its time."""
         return self.first <= phase and (
@@ -91,6 +99,9 @@ class Why(StrEnum):
     """It goes against a deal between the same two powers."""
     CANNOT = auto()
     TOO_FAR = auto()
+    """The two powers are too far apart to help each other."""
+    TOO_LONG = auto()
+    """It will not bind itself so many years ahead."""
     OTHER_PLANS = auto()
     """All that it says when more would show its orders, or its deals with others."""
     DISTRUST = auto()
