@@ -1,0 +1,33 @@
+"""What a message to a computer power comes to."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from gm.computer.deals.terms import Deal
+from gm.rules.phase import Phase, Stage
+
+
+class Meaning(StrEnum):
+    PROPOSAL = auto()
+    """It names a deal. This may be one that the computer offered, as in the letter of an Accept button."""
+    YES = auto()
+    NO = auto()
+    ENDS = auto()
+    """The writer ends their deals with this power."""
+    IMPOSSIBLE = auto()
+    """A request that no units can carry out. In blind it must be answered just as a refusal is."""
+    THANKS = auto()
+    """Only a courtesy."""
+    UNCLEAR = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    meaning: Meaning
+    deals: tuple[Deal, ...] = ()
+    """Of a proposal: the deals that would each meet it. Only the writer vouches for who proposed them."""
+
+
+def coming_move(phase: Phase) -> Phase:
+    """Returns the first movement phase that is yet to be played."""
+    return phase if phase.stage is Stage.MOVEMENT else coming_move(phase.next)

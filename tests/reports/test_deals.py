@@ -1,0 +1,78 @@
+"""Deals in words: a button's letter reads back as its deal, and the computer has words for everything."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from gm.computer.deals.terms import Against, Deal, Gives, KeepsOut, Peace, Reason, Stand, Why
+from gm.letters.letter import Setting
+from gm.letters.parts import Press
+from gm.letters.proposals import Heard, Meaning, read_proposal
+from gm.letters.proposals.exact import is_possible
+from gm.letters.reader import read_letter
+from gm.reports.deals import Voice, deal_button
+from gm.reports.templating import Templates
+from gm.rules.board import load_board
+from gm.rules.boards.files import built_in_names
+from gm.rules.orders import Convoy, Hold, Move, Support
+from gm.rules.phase import Phase, Step
+from gm.views.view import View
+from tests.own_boards import AWKWARD, ITALY
+
+TEMPLATES, BOARD = Templates(), load_board()
+SPRING = Phase(1901, Step.SPRING_MOVES)
+VIEW = View(
+    BOARD, "Germany", False, SPRING, {each.province: each for each in BOARD.opening}, BOARD.first_owners
+)
+PEACE = Deal("France", "Germany", (Peace(),), SPRING, None)
+
+
+def random_deal(board, random):
+    """Returns a View with units strewn about, and a deal that its power could make."""
+    powers, places = random.sample(board.powers, 2), sorted(board.names)
+    strewn = random.sample(places, len(places) // 2)
+    units = {at: random.choice(board.possible_units(random.choice(powers), at)) for at in strewn}
+    first = Phase(board.first_year + random.randrange(9), random.choice([Step.SPRING_MOVES, Step.FALL_MOVES]))
+    view = View(board, powers[0], random.random() < 0.3, first, units, {})
+    terms = [Peace(), *(Against(each) for each in board.powers if each not in powers)][:2]
+    terms += [KeepsOut(random.choice(powers), at) for at in random.sample(places, 2)]
+    for unit in random.sample(sorted(units.values()), 4):
+        other, to = units[random.choice(strewn)], random.choice([*board.steps(unit)] or places)
+        orders = [Move(unit, to), Move(unit, random.choice(places), True), Hold(unit)]
+        orders += [Support(unit, random.choice([other.kind, None]), other.place, to), Support(unit, None, to)]
+        orders += [Convoy(unit, other.province, at) for at in random.sample(places, 9)]
+        terms.append(Gives(random.choice([each for each in orders if is_possible(each, view)])))
+    last = random.choice([None, first, Phase(first.year + 1, Step.FALL_MOVES)])
+    chosen = tuple(random.sample(terms, random.randint(1, 5)))
+    return view, Deal(*random.sample(powers, 2), chosen, first, last)
+
+
+@pytest.mark.parametrize("board", [*map(load_board, built_in_names()), ITALY, AWKWARD], ids=repr)
+def test_a_buttons_letter_is_press_that_reads_back_as_its_deal(board):
+    random = Random(25)
+    for _ in range(150):
+        view, deal = random_deal(board, random)
+        writer = deal.partner_of(view.power)
+        button = deal_button(TEMPLATES, board, deal, writer)
+        (press,) = (each for each in read_letter(button.letter, Setting(board, writer)).parts)
+        assert isinstance(press, Press) and press.sign is None, button.letter
+        text = "\n".join(button.letter.splitlines()[1:-1])
+        assert read_proposal(text, view, writer) == Heard(Meaning.PROPOSAL, (deal,)), text
+        assert len(button.label.split()) > 1
+
+
+def test_every_reason_has_words_of_its_own():
+    voice = Voice(TEMPLATES, VIEW, "France")
+    for details in ((), ("Italy", "bel"), ("France",)):
+        texts = {voice.refuses(Stand(PEACE, Reason(why, *details))).text for why in Why}
+        assert len(texts) == len(Why) and not any("None" in each for each in texts)
+
+
+def test_in_blind_every_refusal_is_the_same():
+    voice = Voice(TEMPLATES, replace(VIEW, blind=True), "France")
+    hold = replace(PEACE, terms=(Gives(Hold(VIEW.units["mun"])),))
+    refusals = {
+        voice.refuses(Stand(deal, Reason(why, "Italy", "bel"))) for why in Why for deal in (PEACE, hold)
+    }
+    assert refusals == {voice.cannot()}
