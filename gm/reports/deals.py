@@ -183,7 +183,9 @@ def deal_words(deal: Deal, board: Board) -> DealWords:
 
 def deal_text(templates: Templates, board: Board, deal: Deal, reader: Power | None = None) -> str:
     """Says who does what and until when, on one line. The reader is "you", and other powers are named."""
-    return " ".join(templates.say("deals/terms.in_full", deal=deal_words(deal, board), you=reader).split())
+    return " ".join(
+        templates.say("deals/terms.in_full", deal=deal_words(deal, board), you=reader, me=None).split()
+    )
 
 
 def deal_button(templates: Templates, board: Board, deal: Deal, writer: Power) -> Button:
@@ -208,7 +210,7 @@ def deals_list(
     """Answers DEALS from the reader's own View, reports, agreed deals and the offers open to them."""
     board, reader = view.board, view.power or ""
     standing = in_force(deals, past, view.phase)
-    broken = {each.deal: each for each in breaches(deals, past)}
+    broken = {each.deal: each for each in reversed(breaches(deals, past))}
     over = [each for each in deals if each not in standing]
     # A deal that ended before its time, and was not itself broken, fell with another.
     fallen = [each for each in over if each.covers(view.phase) or view.phase < each.first]

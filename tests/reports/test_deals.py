@@ -55,7 +55,7 @@ def test_a_buttons_letter_is_press_that_reads_back_as_its_deal(board):
         view, deal = random_deal(board, random)
         writer = deal.partner_of(view.power)
         button = deal_button(TEMPLATES, board, deal, writer)
-        (press,) = (each for each in read_letter(button.letter, Setting(board, writer)).parts)
+        (press,) = (each for each in read_letter(button.letter, Setting(board, writer)).parts if each.lines)
         assert isinstance(press, Press) and press.sign is None, button.letter
         text = "\n".join(button.letter.splitlines()[1:-1])
         assert read_proposal(text, view, writer) == Heard(Meaning.PROPOSAL, (deal,)), text

@@ -17,7 +17,8 @@ from gm.views.view import View
 _OPENING = re.compile(r"I (propose|accept) this deal: ")
 _MOVE = r"((?:Spring|Fall) \d{1,4})"
 _TIME = re.compile(
-    rf"This is for {_MOVE} only\.|This lasts from {_MOVE} (?:to the end of {_MOVE}|until one of us gives notice)\."
+    rf"This is for {_MOVE} only\."
+    rf"|This lasts from {_MOVE} (?:to the end of {_MOVE}|until one of us gives notice)\."
 )
 _KINDS = {"army": Kind.ARMY, "fleet": Kind.FLEET}
 _MOST_TERMS = 24
@@ -45,7 +46,7 @@ def read_exact(text: str, view: View, writer: Power) -> tuple[Heard, str] | None
 def _as_of_now(deal: Deal, view: View) -> Heard:
     """Checks a deal against the View, since the letter may be old or changed. A peace can begin late."""
     now = coming_move(view.phase)
-    orders = [each.order for each in deal.terms if isinstance(each, Gives)]
+    orders = deal.orders
     is_in_time = deal.first == now or (deal.first < now and not orders)
     if (
         not is_in_time
@@ -96,7 +97,8 @@ def _sentence(board: Board) -> re.Pattern[str]:
         rf"(?:We keep the peace|Neither of us helps or deals with (?P<enemy>{powers})"
         rf"|(?P<who>I|You) keep out of {out}"
         rf"|(?P<whose>My|Your) (?P<kind>army|fleet) in {at} (?:holds|moves to {goal}(?P<by_sea> by convoy)?"
-        rf"|(?P<aid>supports|convoys) (?:the|my|your) (?P<other>army|fleet|unit) in {aided} (?:to hold|into {to})))\. "
+        rf"|(?P<aid>supports|convoys) (?:the|my|your) (?P<other>army|fleet|unit) in {aided} "
+        rf"(?:to hold|into {to})))\. "
     )
 
 
