@@ -9,6 +9,7 @@ from dataclasses import dataclass, fields
 from enum import Enum
 from typing import Any
 
+from gm.computer.deals.terms import Against, Deal, Gives, KeepsOut, Peace
 from gm.game.course import Course, Turn
 from gm.game.deadlines import Absence
 from gm.game.editing import Edit
@@ -87,6 +88,11 @@ RECORDS: Mapping[str, Record] = {
     "LastSeen": _record(LastSeen, "unit", "phase"),
     "Dislodged": _record(Dislodged, "unit", "by", "options", "postcard"),
     "Postcard": _record(Postcard, "order", "annihilated"),
+    "Deal": _record(Deal, "proposer", "other", "terms", "first", "last"),
+    "Peace": _record(Peace),
+    "Against": _record(Against, "power"),
+    "KeepsOut": _record(KeepsOut, "power", "province"),
+    "Gives": _record(Gives, "order"),
 }
 
 # A member is stored as its value, which is written out in its class.

@@ -14,13 +14,14 @@ from gm.rules.board import Board
 from gm.rules.orders import Move
 from gm.rules.phase import Phase, Step
 from gm.rules.units import Kind, Unit
-from gm.store import codec, games, post, questions, rounds, seats, stored_names
+from gm.store import codec, deals, games, post, questions, rounds, seats, stored_names
 from gm.store.columns import Base, Coded
 from gm.store.stored_names import ENUMS, RECORDS
 from tests.club import BOARD
 
 COLUMNS = {
     "games.status": games.Status,
+    "deals.step": deals.DealStep,
     "rounds.opening": rounds.Opening,
     "seats.role": seats.Role,
     "inbox.state, outbox.state": post.State,
