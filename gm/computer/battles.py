@@ -72,12 +72,19 @@ class Battles:
             elif other:
                 self._supports.setdefault((other, to), {})[choice] = lanes
 
-    def _strength(self, at: Province, to: Province, lanes: Lanes, paths: Field) -> Count:
-        """Returns the strength of a move, or with no `to` of a hold, in the lanes where it is made."""
+    def _strength(
+        self, at: Province, to: Province, lanes: Lanes, paths: Field, to_dislodge: bool = False
+    ) -> Count:
+        """Returns the strength of a move, or with no `to` of a hold, in the lanes where it is made.
+
+        No power helps `to_dislodge` its own unit.
+        """
         strength = [lanes]
         for support, given in self._supports.get((at, to), {}).items():
             given &= lanes
             power = self._units[support.at].power
+            if to_dislodge and to in self._units and self._units[to].power == power:
+                given = but(given, self._present[to])
             for attack, made in self._moves.get(support.at, {}).items():
                 if given and self._units[attack.at].power != power:
                     cuts = given & paths.get(attack, made)
@@ -102,7 +109,7 @@ class Battles:
             if rival.at != move.at
         ]
         against = largest([self._strength(target, "", lanes, hoped), *rivals])
-        return exceeds(self._strength(move.at, target, lanes, feared), against)
+        return exceeds(self._strength(move.at, target, lanes, feared, to_dislodge=True), against)
 
     def _settle_convoys(self) -> Field:
         """Returns the lanes in which each convoyed army has a path.
@@ -172,6 +179,7 @@ class Battles:
                 for move in moves:
                     is_foreign = units[move.at].power != units[target].power
                     sure = exceeds(strengths[move], hold if is_foreign else [present] * len(strengths[move]))
+                    sure = self._unaided(move, sure, hold, strengths)
                     if hope := but(won[move], sure | facing.get(move, 0)):
                         hopes[move] = target, hope
         # Hopes are given up one by one, so those of a ring stand.
@@ -183,6 +191,16 @@ class Battles:
                 return won
             for move, lanes in lost.items():
                 won[move] ^= lanes
+
+    def _unaided(self, move: Choice, wins: Lanes, defence: Count, strengths: Mapping[Choice, Count]) -> Lanes:
+        """Returns the lanes of `wins` in which a move needs no support from the defender's own power."""
+        target = province_of(move.to)
+        supports = self._supports.get((move.at, target), ())
+        if not wins or all(self._units[each.at].power != self._units[target].power for each in supports):
+            return wins
+        rivals = [strengths[each] for each in self._moves[target] if each != move]
+        attack = self._strength(move.at, target, wins, self._paths, to_dislodge=True)
+        return exceeds(attack, largest([defence, *rivals]))
 
     def _strongest(self, target: Province, strengths: Mapping[Choice, Count]) -> Field:
         """Returns the lanes in which each move into a province is stronger than all the others."""
@@ -219,7 +237,12 @@ class Battles:
         for move, other, lanes in meetings:
             facing[move] |= lanes
             if self._units[move.at].power != self._units[other.at].power and (
-                victory := lanes & won[move] & exceeds(strengths[move], strengths[other])
+                victory := self._unaided(
+                    move,
+                    lanes & won[move] & exceeds(strengths[move], strengths[other]),
+                    strengths[other],
+                    strengths,
+                )
             ):
                 victories[move] |= victory
                 beaten[other] |= victory

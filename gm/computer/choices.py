@@ -11,7 +11,7 @@ from gm.rules.units import Place, Province, Unit, province_of
 class Choice(NamedTuple):
     """A legal order for the unit `at` a province. With nothing more, it is a hold.
 
-    The computer supports only its own power's units, and convoys only to where an army cannot walk.
+    The `other` unit may be any power's. An army is convoyed only to where it cannot walk.
     """
 
     at: Province

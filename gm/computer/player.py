@@ -5,12 +5,16 @@ from dataclasses import replace
 from random import Random
 
 from gm.computer.belief import Belief, believe, with_leanings
+from gm.computer.deals.promises import in_force
+from gm.computer.deals.terms import Deal
+from gm.computer.duties import Duties, agreed_orders, duties_of
 from gm.computer.placing import best_addition, least_missed
+from gm.computer.regard import regards
 from gm.computer.rivals.habits import study
-from gm.computer.search import choose_moves
+from gm.computer.search import Search
 from gm.rules.orders import Build, Disband, Order, Remove, Retreat
 from gm.rules.phase import Phase, Stage
-from gm.rules.units import province_of
+from gm.rules.units import Power, province_of
 from gm.views.memory import seemingly_closed
 from gm.views.view import Report, View
 
@@ -21,31 +25,93 @@ _CLASH = 0.3
 
 
 def choose_orders(
-    view: View, seed: object, effort: int = EFFORT, past: Sequence[Report] = ()
+    view: View,
+    seed: object,
+    effort: int = EFFORT,
+    past: Sequence[Report] = (),
+    deals: Sequence[Deal] = (),
+    cautious: bool = False,
 ) -> dict[Phase, tuple[Order, ...]]:
     """Returns orders for each phase that the next deadline settles. The same arguments give the same orders.
 
-    `past` are the power's own reports, oldest first.
+    `past` are the power's own reports, oldest first, and `deals` all that it has agreed. It breaks none
+    that is in force. If `cautious`, it also moves into no other power's unit or centre.
     """
     if view.power is None or view.out:
         return {}
     random, belief = Random(str(seed)), believe(view, past)
     orders: dict[Phase, list[Order]] = {}
     if view.phase.stage is Stage.RETREAT:
-        orders[view.phase], belief = _retreats(view, belief, past, random)
+        duties = Duties(deals=in_force(deals, past, view.phase), view=replace(view, centers=belief.owners))
+        orders[view.phase], belief = _retreats(view, belief, past, duties, cautious, random)
     last = view.phases[-1]
     belief = replace(belief, phase=last)
     if last.stage is Stage.MOVEMENT and view.power in belief.forces:
-        orders[last] = choose_moves(
-            with_leanings(belief, random), view.power, study(past, last, random), effort, random
+        binding = in_force(deals, past, last)
+        belief = with_leanings(_with_partners(view, belief, binding), random)
+        search = Search(
+            belief, view.power, regards(view, past, deals), study(past, last, random), effort, random
         )
+        orders[last] = search.orders(_duties(view, belief, binding, cautious))
     elif last.stage is Stage.ADJUSTMENT:
         orders[last] = _adjustments(view, belief, random)
     return {phase: tuple(each) for phase, each in orders.items() if each}
 
 
+class Outlook:
+    """What the next move is worth to a power, under one set of deals or another.
+
+    `deals` are those agreed so far, and `considered` any that it will be asked about.
+    """
+
+    def __init__(
+        self,
+        view: View,
+        seed: object,
+        effort: int,
+        past: Sequence[Report],
+        deals: Sequence[Deal] = (),
+        considered: Sequence[Deal] = (),
+    ) -> None:
+        phase, random = view.phases[-1], Random(str(seed))
+        while phase.stage is not Stage.MOVEMENT:
+            phase = phase.next
+        self._view = view
+        self._belief = _with_partners(view, replace(believe(view, past), phase=phase), [*deals, *considered])
+        self._search = Search(
+            self._belief,
+            view.power or "",
+            regards(view, past, deals),
+            study(past, phase, random),
+            effort,
+            random,
+        )
+
+    def worth(self, binding: Sequence[Deal]) -> float:
+        """Returns the worth in centres, if just these deals are in force. Only differences mean anything."""
+        if self._view.power not in self._belief.forces:
+            return 0
+        return self._search.worth(_duties(self._view, self._belief, binding))
+
+
+def _duties(view: View, belief: Belief, deals: Sequence[Deal], cautious: bool = False) -> dict[Power, Duties]:
+    return {
+        each: duties_of(each, view, belief, deals, cautious and each == view.power) for each in belief.forces
+    }
+
+
+def _with_partners(view: View, belief: Belief, deals: Sequence[Deal]) -> Belief:
+    """Adds the unseen units whose orders a partner has promised."""
+    units = [
+        each.unit for each in agreed_orders(deals, belief) if view.blind and each.unit.power != view.power
+    ]
+    known = belief.units.keys() - belief.chances.keys()
+    units = [unit for unit in units if unit.province not in known]
+    return belief.with_units(removed=units).with_units(units) if units else belief
+
+
 def _retreats(
-    view: View, belief: Belief, past: Sequence[Report], random: Random
+    view: View, belief: Belief, past: Sequence[Report], duties: Duties, cautious: bool, random: Random
 ) -> tuple[list[Order], Belief]:
     """Returns the retreats, and the board as it will be if they succeed."""
     orders: list[Order] = []
@@ -62,7 +128,11 @@ def _retreats(
     ):
         places = view.board.steps(each.unit) if each.options is None else each.options
         options = [each.unit.at(place) for place in places if province_of(place) not in known]
-        if each.postcard:
+        if not each.postcard:
+            options = [unit for unit in options if duties.allows(Retreat(each.unit, unit.place))]
+            peaceful = [unit for unit in options if belief.owners.get(unit.province) in (None, unit.power)]
+            options = peaceful if cautious and peaceful else options
+        else:
             # The player whose seat this was has made the retreat final.
             final = each.postcard.order
             options = [unit for unit in options if isinstance(final, Retreat) and unit.place == final.to]

@@ -1,17 +1,20 @@
 """Chooses a power's moves: it finds a few good sets of orders for each side, and mixes among its own."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from random import Random
 
 from gm.computer.belief import Belief
 from gm.computer.changes import improve
 from gm.computer.choices import Field, OrderSet, field_of
+from gm.computer.duties import FREE, Duties
 from gm.computer.lanes import WORD
 from gm.computer.mixing import best_mix
+from gm.computer.regard import Regard
 from gm.computer.rivals.habits import Habits
 from gm.computer.rivals.skill import likely_with
+from gm.computer.value import POINTS
 from gm.computer.victory import forced_win
 from gm.computer.ways import Ways
 from gm.rules.orders import Order
@@ -23,29 +26,66 @@ _THOUGHTFUL, _WITH_THE_GAME_AT_STAKE = 0.2, 0.6
 """How often a rival is taken to search as the computer does, and not to play by eye."""
 
 
-def choose_moves(belief: Belief, power: Power, habits: Habits, effort: int, random: Random) -> list[Order]:
-    """Returns an order for each unit. `effort` is how many candidates are worked out."""
-    ways = {each: Ways(belief, each) for each in belief.forces}
-    orders = forced_win(ways[power], effort, random) or _Search(ways, power, habits, effort, random).choose()
-    return [choice.as_order(belief.units) for _, choice in sorted(orders.items())]
+class Search:
+    """One power's search of one position. It can be asked about several sets of duties."""
 
-
-class _Search:
     def __init__(
-        self, ways: Mapping[Power, Ways], power: Power, habits: Habits, effort: int, random: Random
+        self,
+        belief: Belief,
+        power: Power,
+        regards: Mapping[Power, Regard],
+        habits: Habits,
+        effort: int,
+        random: Random,
     ) -> None:
-        self._ways, self._power, self._effort, self._random = ways, power, effort, random
-        belief = ways[power].belief
+        self._belief, self._power, self._regards, self._habits = belief, power, regards, habits
+        self._effort, self._random = effort, random
         self._rivals = [each for each in _in_contact(belief, power) if each not in habits.idle]
         self._thoughtful = _WITH_THE_GAME_AT_STAKE if _may_end(belief) else _THOUGHTFUL
-        count, self._size = (48, WORD) if effort == 1 else (96, 2 * WORD)
-        by_eye = {each: habits.guesses(ways[each], power, count, random) for each in ways}
-        self._guesses = by_eye | {
-            each: likely_with(habits.skill, ways[each], by_eye, random) for each in self._rivals
+        self._count, self._size = (48, WORD) if effort == 1 else (96, 2 * WORD)
+        self._free = {each: Ways(belief, each) for each in belief.forces}
+        by_eye = {each: habits.guesses(ways, power, self._count, random) for each, ways in self._free.items()}
+        self._unbound: dict[Power, Sequence[OrderSet]] = by_eye | {
+            each: likely_with(habits.skill, self._free[each], by_eye, random) for each in self._rivals
         }
+        self._ways, self._guesses = dict(self._free), dict(self._unbound)
         self._searched: dict[Power, list[OrderSet]] = {}
+        self._luck = random.getstate()
+        """Every question is answered with the same draws, so that the answers can be compared."""
 
-    def choose(self) -> OrderSet:
+    def orders(self, duties: Mapping[Power, Duties]) -> list[Order]:
+        """Returns an order for each unit. `effort` is how many candidates are worked out."""
+        self._bind(duties)
+        ways = self._ways[self._power]
+        chosen = forced_win(ways, self._effort, self._random) or self._choose()
+        return [
+            ways.duties.promised.get(at) or chosen[at].as_order(self._belief.units) for at in sorted(chosen)
+        ]
+
+    def worth(self, duties: Mapping[Power, Duties]) -> float:
+        """Returns what the power can expect of the move, in centres. Only differences mean anything."""
+        self._bind(duties)
+        found = [self._candidate(self._power, 0) for _ in range(min(self._effort, 2))]
+        self._random.setstate(self._luck)
+        others = self._others(self._power, 8 * WORD, 0)
+        return (
+            max(self._ways[self._power].try_out(found[0], found, others, 8 * WORD).means(8 * WORD)) / POINTS
+        )
+
+    def _bind(self, duties: Mapping[Power, Duties]) -> None:
+        """Holds the power to its duties, and expects each partner to keep its own as far as it is trusted."""
+        random = self._random
+        random.setstate(self._luck)
+        self._ways, self._guesses, self._searched = dict(self._free), dict(self._unbound), {}
+        for power in (each for each in self._free if duties.get(each, FREE) is not FREE):
+            ways = Ways(self._belief, power, duties[power])
+            trust = 1 if power == self._power else self._regards[power].trust
+            kept = self._habits.guesses(ways, self._power, round(trust * self._count), random)
+            self._guesses[power] = [*kept, *self._unbound[power][len(kept) :]]
+            if trust > 0.5:
+                self._ways[power] = ways
+
+    def _choose(self) -> OrderSet:
         if self._effort > 1:
             # Rivals answer the guesses, and not the computer's own sets, which they cannot know.
             self._searched = {
@@ -60,7 +100,11 @@ class _Search:
 
     def _candidate(self, power: Power, thoughtful: float) -> OrderSet:
         """Improves a guess at a power's orders, against what the others are thought to order."""
-        is_own, start = power == self._power, self._random.choice(self._guesses[power])
+        is_own, guesses = power == self._power, self._guesses[power]
+        # The guesses in which a partner keeps its word come first.
+        start = self._random.choice(
+            guesses if is_own or self._ways[power] is self._free[power] else guesses[: self._count // 2]
+        )
         size = self._size if is_own else WORD
         others = self._others(power, size, thoughtful)
         return improve(start, self._ways[power], others, size, self._random, thorough=is_own)

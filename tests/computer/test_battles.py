@@ -23,9 +23,9 @@ def as_choice(order, units):
     """The order, if the computer could give it, and otherwise a hold."""
     at = order.unit.province
     match order:
-        case Move(unit, to):
+        case Move(_, to):
             return Choice(at, to)
-        case Support(unit, _, target, to) if units[province_of(target)].power == unit.power:
+        case Support(_, _, target, to):
             return Choice(at, province_of(to or ""), province_of(target))
         case Convoy(_, army, to) if not BOARD.landings(units[army], to):
             return Choice(at, to, army, True)
@@ -35,7 +35,7 @@ def as_choice(order, units):
 def lanes_of(random):
     """A board, and in each lane orders for most of its units."""
     position, _ = melee(random, random.randint(4, 22))
-    powers = random.sample(BOARD.powers, random.randint(2, 3))
+    powers = random.sample(BOARD.powers, random.randint(2, 4))
     units = {at: replace(unit, power=random.choice(powers)) for at, unit in position.units.items()}
     games = []
     for _ in range(LANES):

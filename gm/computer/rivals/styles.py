@@ -90,7 +90,7 @@ class Guesser:
     def _features(self, goal: Choice) -> Features:
         ways, belief, aim = self._ways, self._ways.belief, goal.aim
         unit, other = ways.units[goal.at], belief.units.get(aim) if goal.moves else None
-        place, contested = goal.to or unit.place, aim in ways.contested
+        place, contested = goal.to if goal.moves else unit.place, aim in ways.contested
         foe = belief.chance(other) if other and other.power != ways.power else 0
         take, leaders, ours, guard = self._center(aim)
         around = [self._center(each) for each in belief.board.moves[unit.kind][place]]
