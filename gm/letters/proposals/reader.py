@@ -1,14 +1,201 @@
-"""Reads a message to a computer power."""
+"""Reads a message to a computer power. If any part of a deal is not plain, none of it is read."""
 
-from gm.letters.answers import NO, YES, plain_yes_or_no
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice, product
+
+from gm.computer.deals.terms import Deal, Gives, KeepsOut, Peace, Term
+from gm.letters.proposals.asks import Ask, Context, read_ask, subject_of
+from gm.letters.proposals.clauses import TOPICS, Clause, Cue, Sentence, sentences_of
 from gm.letters.proposals.exact import read_exact
-from gm.letters.proposals.heard import Heard, Meaning
-from gm.rules.units import Power
+from gm.letters.proposals.heard import Heard, Meaning, coming_move
+from gm.letters.proposals.joint_orders import Forces
+from gm.letters.proposals.times import Time, end_of_year
+from gm.rules.orders import Move
+from gm.rules.phase import Phase
+from gm.rules.units import Power, province_of
 from gm.views.view import View
+
+MOST_DEALS = 8
+_MOST_ASKS, _MOST_WORDS, _MOST_TRIED = 8, 30, 400
+_ASKING = (Cue.ASK, Cue.NEED, Cue.MAY)
+_REFUSING = (Cue.NOT, Cue.DENIAL, Cue.NO)
+
+
+@dataclass(slots=True)
+class _Gist:
+    """What the sentences so far have come to."""
+
+    forces: Forces
+    asks: list[Ask] = field(default_factory=list)
+    times: set[Time] = field(default_factory=set)
+    enemy: Power | None = None
+    ends: bool = False
+    denies: bool = False
+    is_doubtful: bool = False
 
 
 def read_proposal(text: str, view: View, writer: Power) -> Heard:
-    """Reads what `writer` says to the View's power."""
-    if exact := read_exact(text, view, writer):
-        return exact[0]
-    return Heard({YES: Meaning.YES, NO: Meaning.NO}.get(plain_yes_or_no(text) or "", Meaning.UNCLEAR))
+    """Reads what `writer` says to the View's power. A proposal has at most MOST_DEALS readings."""
+    if not view.blind:
+        return _read(text, view, writer)
+    # Whether it is understood must not show where any unit stands.
+    unseeing = _read(text, replace(view, units={}, centers={}), writer)
+    if unseeing.meaning not in (Meaning.PROPOSAL, Meaning.IMPOSSIBLE):
+        return unseeing
+    heard = _read(text, view, writer)
+    return heard if heard.deals else Heard(Meaning.IMPOSSIBLE)
+
+
+def _read(text: str, view: View, writer: Power) -> Heard:
+    exact, text = read_exact(text, view, writer) or (None, text)
+    now, gist = coming_move(view.phase), _Gist(Forces(view, writer))
+    sentences = list(sentences_of(text, view, writer, now))
+    for each in sentences:
+        _read_sentence(each, gist, now)
+    if exact:
+        is_changed = (
+            gist.asks or gist.is_doubtful or any(each.has(*_REFUSING, Cue.IF, Cue.BUT) for each in sentences)
+        )
+        return Heard(Meaning.UNCLEAR) if is_changed or gist.ends else exact
+    if gist.ends and not gist.asks:
+        return Heard(Meaning.ENDS)
+    if gist.is_doubtful or gist.ends:
+        return Heard(Meaning.UNCLEAR)
+    if not gist.asks:
+        return Heard(_answer(sentences, gist.denies))
+    is_asking = any(each.has(*_ASKING) or (each.is_question and each.has(Cue.YES)) for each in sentences)
+    is_exchange = len(gist.asks) > 1 and any(each.has(Cue.YOU) and each.has(Cue.I) for each in sentences)
+    if len(gist.times) > 1 or not (is_asking or is_exchange or any(each.stands_alone for each in gist.asks)):
+        return Heard(Meaning.UNCLEAR)
+    deals = _deals(gist, now)
+    return Heard(Meaning.PROPOSAL, deals) if deals else Heard(Meaning.IMPOSSIBLE)
+
+
+def _read_sentence(sentence: Sentence, gist: _Gist, now: Phase) -> None:
+    is_conditional = sentence.has(Cue.IF, Cue.OR)
+    subject, is_asking, is_report, asks, unread = None, False, sentence.has(Cue.SAID), list[Ask](), False
+    gist.is_doubtful |= sentence.has(Cue.THREAT)
+    for clause in sentence.clauses:
+        own_subject = subject_of(clause)
+        subject, is_asking = own_subject or subject, is_asking or clause.has(*_ASKING)
+        if is_report or not _is_about_a_deal(clause):
+            unread |= clause.joint is Cue.IF or (clause.has(Cue.UNKNOWN, Cue.FACT) and is_conditional)
+            gist.is_doubtful |= bool(gist.asks or asks) and _takes_back(clause)
+        elif _is_ending(clause):
+            gist.ends |= not (is_conditional or sentence.is_question)
+            gist.is_doubtful = True
+        elif clause.has(Cue.FACT, Cue.THANKS) and not _is_greeted_ask(clause):
+            gist.is_doubtful |= bool(asks) and clause.joint is Cue.BUT
+            unread |= is_conditional or (is_asking and clause.has(*_ASKING))
+            # What follows may be more of the same report: "Italy is weak and attacking Austria."
+            subject = Cue.POWER
+        elif (
+            clause.has(Cue.LATER)
+            and subject is Cue.I
+            and clause.has(Cue.SUPPORT)
+            and clause.joint is not Cue.IF
+        ):
+            pass  # a favour for another day is no term
+        elif ask := _plain_ask(
+            clause, Context(gist.forces, subject, gist.enemy, is_asking), len(gist.asks + asks)
+        ):
+            asks.append(ask)
+        elif clause.has(*_REFUSING) and not (is_conditional or asks or gist.asks):
+            gist.denies = True
+            subject = Cue.POWER
+        else:
+            gist.is_doubtful |= (
+                is_conditional or is_asking or not clause.has(Cue.POWER) or clause.has(Cue.YOU)
+            )
+        gist.enemy = next((each.power for each in reversed(clause.words) if each.power), gist.enemy)
+    gist.is_doubtful |= unread and bool(asks or sentence.has(Cue.PLACE, Cue.YOU))
+    gist.asks += asks
+    is_only_orders = all(isinstance(term, Gives) for ask in asks for each in ask.choices for term in each)
+    if asks and is_only_orders:
+        gist.is_doubtful |= any(each not in (now, end_of_year(now)) for each in sentence.times)
+    elif asks or not sentence.has(Cue.UNKNOWN, Cue.FACT):
+        gist.times.update(sentence.times)
+
+
+def _is_about_a_deal(clause: Clause) -> bool:
+    """Whether a clause names a place or a kind of deal. "Take care" and "let's go" do neither."""
+    topics = TOPICS.intersection(clause.cues) - {Cue.MOVE, Cue.TAKE, Cue.HOLD}
+    return bool(topics) or clause.has(Cue.PLACE) or (clause.has(Cue.OVER) and clause.has(Cue.YES))
+
+
+def _is_greeted_ask(clause: Clause) -> bool:
+    return not clause.has(Cue.FACT) and (clause.has(*_ASKING) or clause.cues[-1] is Cue.THANKS)
+
+
+def _takes_back(clause: Clause) -> bool:
+    """Whether words after a proposal may undo it, or put it off: "Peace? Never."."""
+    is_bare = not clause.has(Cue.POWER, Cue.HIM, Cue.FACT)
+    puts_off = clause.has(Cue.LATER) and not clause.has(Cue.UNKNOWN)
+    return clause.joint is Cue.BUT or (is_bare and (clause.has(*_REFUSING) or puts_off))
+
+
+def _is_ending(clause: Clause) -> bool:
+    is_of_deal = clause.has(Cue.PEACE, Cue.ALLY, Cue.YES, Cue.EMPTY)
+    return clause.has(Cue.OVER) and is_of_deal and not clause.has(*_REFUSING, Cue.POWER, Cue.HIM, Cue.LATER)
+
+
+def _plain_ask(clause: Clause, context: Context, count: int) -> Ask | None:
+    """Reads a clause that has nothing to cast doubt on it. One that plainly asks may have a strange word."""
+    if count >= _MOST_ASKS or len(clause.words) > _MOST_WORDS or context.subject is Cue.POWER:
+        return None
+    if clause.has(Cue.DENIAL, Cue.NO, Cue.OVER, Cue.LATER, Cue.MAYBE):
+        return None
+    if clause.cues.count(Cue.UNKNOWN) > (
+        context.is_asking and clause.has(*TOPICS) and not clause.has(Cue.NOT)
+    ):
+        return None
+    return read_ask(clause, context)
+
+
+def _answer(sentences: Sequence[Sentence], denies: bool) -> Meaning:
+    """Reads a message that asks for nothing."""
+    clauses = [clause for each in sentences for clause in each.clauses]
+    cues = [cue for each in clauses for cue in (each.joint, *each.cues)]
+    plain = [each for each in clauses if not each.has(Cue.UNKNOWN, Cue.FACT)]
+    if any(each.is_question for each in sentences) or {Cue.IF, Cue.MAYBE} & {*cues}:
+        return Meaning.UNCLEAR
+    if any(each.has(Cue.YES) for each in plain):
+        if any(each.has(Cue.YES) and each.has(Cue.FACT) for each in sentences):
+            return Meaning.UNCLEAR
+        is_hedged = {*_REFUSING, Cue.BUT, Cue.PLACE, Cue.LATER, Cue.SAID} & {*cues} or cues.count(
+            Cue.UNKNOWN
+        ) > 3
+        return Meaning.UNCLEAR if is_hedged or any(each.times for each in sentences) else Meaning.YES
+    if denies or any(each.has(Cue.NO, Cue.DENIAL) for each in plain):
+        return Meaning.NO
+    is_courtesy = all(each.has(Cue.THANKS) or {*each.cues} <= {Cue.I, Cue.YOU} for each in clauses)
+    return Meaning.THANKS if Cue.THANKS in cues and is_courtesy else Meaning.UNCLEAR
+
+
+def _deals(gist: _Gist, now: Phase) -> tuple[Deal, ...]:
+    """Lists the ways to meet every ask at once."""
+    tried = islice(product(*(each.choices for each in gist.asks)), _MOST_TRIED)
+    choices = dict.fromkeys(tuple(dict.fromkeys(chain(*each))) for each in tried)
+    powers = gist.forces.writer, gist.forces.view.power or ""
+    deals = (
+        Deal(*powers, terms, now, next(iter(gist.times), _usual_time(terms, now)))
+        for terms in choices
+        if _is_consistent(terms)
+    )
+    return tuple(islice((each for each in deals if each.covers(now)), MOST_DEALS))
+
+
+def _usual_time(terms: Sequence[Term], now: Phase) -> Time:
+    if Peace() in terms:
+        return None
+    return now if any(isinstance(each, Gives) for each in terms) else end_of_year(now)
+
+
+def _is_consistent(terms: Sequence[Term]) -> bool:
+    """Whether no unit has two orders, and none moves where its power is to keep out."""
+    orders = [each.order for each in terms if isinstance(each, Gives)]
+    entered = (KeepsOut(each.unit.power, province_of(each.to)) for each in orders if isinstance(each, Move))
+    return len({each.unit.province for each in orders}) == len(orders) and not any(
+        each in terms for each in entered
+    )

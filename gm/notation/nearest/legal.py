@@ -85,14 +85,15 @@ def convoys_lacking(move: Move, plans: Mapping[Province, Order], known: KnownUni
     convoys = {at: Convoy(known.own[at], origin, to) for at in board.convoy_waters(known.own)}
     ordered = {at for at, convoy in convoys.items() if plans.get(at) == convoy}
     for seas in (ordered, ordered | (convoys.keys() - plans.keys()), convoys.keys()):
-        if route := _shortest_route(board, origin, to, seas):
+        if route := shortest_route(board, origin, to, seas):
             return tuple(convoys[at] for at in route if at not in ordered)
     return ()
 
 
-def _shortest_route(
+def shortest_route(
     board: Board, origin: Province, to: Province, seas: Collection[Province]
 ) -> list[Province]:
+    """Returns the fewest of those seas that join two coasts, or none if they do not."""
     routes, seen = [[origin]], {origin, to}
     for route in routes:
         for sea in sorted(board.neighbours[route[-1]].intersection(seas) - seen):

@@ -1,0 +1,151 @@
+"""What people write to a computer power."""
+
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+from time import process_time
+
+import pytest
+
+from gm.computer.deals.terms import Against, KeepsOut, Peace
+from gm.letters.proposals import Meaning, read_proposal
+from gm.letters.proposals.exact import is_possible
+from gm.letters.proposals.reader import MOST_DEALS
+from gm.rules.board import load_board
+from gm.rules.boards.files import built_in_names
+from gm.rules.phase import Phase, Step
+from gm.rules.units import Kind, Unit
+from gm.views.view import View
+from tests.own_boards import AWKWARD, ITALY
+
+BOARD = load_board()
+FORCES = {"France": "A bur, A pic, F eng, F ska", "Germany": "A ruh, A mun, F den, F nth", "Italy": "A ven"}
+UNITS = {
+    each[2:]: Unit(power, Kind(each[0]), each[2:]) for power in FORCES for each in FORCES[power].split(", ")
+}
+VIEW = View(BOARD, "Germany", False, Phase.from_code("F1901M"), UNITS, BOARD.first_owners)
+SETS = tomllib.loads((Path(__file__).parent / "proposals.toml").read_text(encoding="utf-8"))
+MISSED = SETS.pop("missed")
+MESSAGES = [each for group in SETS.values() for each in group.items()]
+
+
+def label(term, writer):
+    match term:
+        case Peace():
+            return "peace"
+        case Against(power):
+            return f"against {power}"
+        case KeepsOut(power, province):
+            return f"{'I' if power == writer else 'you'} out {province}"
+    return str(term.order)
+
+
+def readings(text, view=VIEW, writer="France"):
+    """The deals that a message proposes, each as its sorted terms and its last move, or else its meaning."""
+    heard = read_proposal(text, view, writer)
+    if heard.meaning is not Meaning.PROPOSAL:
+        return [heard.meaning.value]
+    return [
+        ", ".join(sorted(label(term, writer) for term in each.terms))
+        + (f"; {each.last.code}" if each.last else "")
+        for each in heard.deals
+    ]
+
+
+def in_order(deal):
+    terms, mark, last = deal.partition(";")
+    return ", ".join(sorted(terms.split(", "))) + mark + last
+
+
+@pytest.mark.parametrize(("text", "meant"), MESSAGES)
+def test_a_message_is_read_as_it_was_meant(text, meant):
+    assert in_order(meant) in readings(text)
+
+
+@pytest.mark.parametrize("text", MISSED)
+def test_a_message_that_is_too_hard_is_not_misread(text):
+    assert readings(text) == ["unclear"]
+
+
+def test_a_request_that_leaves_units_open_has_a_reading_for_each():
+    assert len(readings("Support me into Belgium?")) == 6
+    assert len(readings("Support Picardy into Belgium?")) == 2
+
+
+def test_a_quoted_line_proposes_nothing():
+    assert readings("> | Shall we have peace?\nNo thanks") == ["no"]
+
+
+def test_a_deal_made_in_winter_begins_in_spring():
+    (deal,) = read_proposal(
+        "Peace for a year?", replace(VIEW, phase=Phase.from_code("W1901A")), "France"
+    ).deals
+    assert (deal.first.code, deal.last.code) == ("S1902M", "F1902M")
+
+
+LETTER = "I accept this deal:\n{}\nThis lasts from Spring 1901 to the end of Fall 1902."
+
+
+def test_an_old_buttons_peace_begins_now_but_its_orders_have_lapsed():
+    (deal,) = read_proposal(LETTER.format("We keep the peace."), VIEW, "France").deals
+    assert deal.first == VIEW.phase
+    assert readings(LETTER.format("Your army in Munich holds.")) == ["impossible"]
+
+
+def test_words_around_a_buttons_letter_may_greet_but_not_change_it():
+    letter = LETTER.format("We keep the peace.")
+    assert readings(f"Hello!\n{letter}\nThanks, and good luck") == ["peace; F1902M"]
+    assert readings(f"{letter}\nBut only if you keep out of Belgium.") == ["unclear"]
+
+
+def blind(*places):
+    return replace(VIEW, blind=True, units={at: UNITS[at] for at in places}, centers={})
+
+
+def test_in_blind_an_unseen_unit_is_taken_at_the_writers_word():
+    view = blind("ruh", "mun")
+    assert readings("A Ruh S A Gas - Bur", view) == ["A gas - bur, A ruh S A gas - bur; F1901M"]
+    assert readings("Support my army in Picardy into Belgium", view) == [
+        "A pic - bel, A ruh S A pic - bel; F1901M"
+    ]
+    assert readings("Support me into Belgium", view) == ["unclear"]
+
+
+def test_in_blind_what_is_understood_shows_nothing_of_the_position():
+    for text, _ in MESSAGES:
+        meanings = {
+            read_proposal(text, view, "France").meaning for view in (blind(), blind("ruh"), blind(*UNITS))
+        }
+        assert len(meanings) == 1 or meanings == {Meaning.PROPOSAL, Meaning.IMPOSSIBLE}, text
+
+
+@pytest.mark.parametrize("board", [*map(load_board, built_in_names()), ITALY, AWKWARD], ids=repr)
+def test_every_name_of_every_board_is_understood(board):
+    reader, writer, *others = board.powers
+    view = View(board, reader, False, Phase(board.first_year, Step.SPRING_MOVES), {}, {})
+    for at, name in board.names.items():
+        assert readings(f"Please keep out of {name}.", view, writer) == [
+            f"you out {at}; F{board.first_year}M"
+        ], name
+    for power in others:
+        assert readings(f"Shall we ally against {power}?", view, writer) == [f"against {power}, peace"]
+
+
+def test_any_jumble_of_words_gives_only_a_few_legal_deals():
+    random, words = Random(25), [word for text, _ in MESSAGES for word in text.split()]
+    for _ in range(3000):
+        text, view = random.choice(MESSAGES)[0].split(), random.choice([VIEW, blind("ruh", "nth")])
+        for _ in range(random.randint(1, 3)):
+            at = random.randrange(len(text) + 1)
+            text[at : at + random.randint(0, 1)] = random.sample(words, random.randint(0, 2))
+        deals = read_proposal(" ".join(text), view, "France").deals
+        assert len(deals) <= MOST_DEALS and all(each.terms for each in deals)
+        assert all(is_possible(order, view) for each in deals for order in each.orders)
+
+
+@pytest.mark.parametrize("piece", ["Support me into Belgium. ", "Bel ", "peace, ", "until ", "(", "9", "a\n"])
+def test_the_longest_message_is_read_quickly(piece):
+    start = process_time()
+    read_proposal(piece * (20_000 // len(piece)), blind("ruh"), "France")
+    assert process_time() - start < 2
