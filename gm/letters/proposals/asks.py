@@ -208,7 +208,7 @@ def _moving(clause: Clause, spots: list[Spot], context: Context) -> Ask | None:
     # Only an agreed order may enter a friend's centre. To announce one unasked is a threat.
     if goals[1:] or (side is Cue.I and (not is_asked or clause.has(Cue.NEED))):
         return None
-    return Ask(tuple((Gives(each), *ask.choices[0]) for each in moves), is_asked)
+    return _giving([(each,) for each in moves], is_asked)
 
 
 def _giving(choices: Iterable[Orders], stands_alone: bool = True) -> Ask:

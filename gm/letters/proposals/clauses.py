@@ -30,8 +30,9 @@ class Cue(StrEnum):
     # What a deal may be about
     PEACE, ALLY, AGAINST, ATTACK, OUT, EMPTY = auto(), auto(), auto(), auto(), auto(), auto()
     BOUNCE, SUPPORT, CONVOY, MOVE, TAKE, HOLD = auto(), auto(), auto(), auto(), auto(), auto()
-    # Signs that it is no proposal. A FACT states or asks how things are, and a THREAT may also be a jest
+    # Signs that it is no proposal. A FACT states or asks how things are, and UNDO takes words back
     NOT, DENIAL, OVER, FACT, SAID, THREAT, LATER = auto(), auto(), auto(), auto(), auto(), auto(), auto()
+    UNDO = auto()
     # Answers
     YES, NO, MAYBE, THANKS = auto(), auto(), auto(), auto()
     # What begins a clause

@@ -98,7 +98,7 @@ def _sentence(board: Board) -> re.Pattern[str]:
         rf"|(?P<who>I|You) keep out of {out}"
         rf"|(?P<whose>My|Your) (?P<kind>army|fleet) in {at} (?:holds|moves to {goal}(?P<by_sea> by convoy)?"
         rf"|(?P<aid>supports|convoys) (?:the|my|your) (?P<other>army|fleet|unit) in {aided} "
-        rf"(?:to hold|into {to})))\. "
+        rf"(?:to hold|(?:in)?to {to})))\. "
     )
 
 

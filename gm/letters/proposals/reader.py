@@ -57,62 +57,55 @@ def _read(text: str, view: View, writer: Power) -> Heard:
         is_changed = (
             gist.asks or gist.is_doubtful or any(each.has(*_REFUSING, Cue.IF, Cue.BUT) for each in sentences)
         )
-        return Heard(Meaning.UNCLEAR) if is_changed or gist.ends else exact
-    if gist.ends and not gist.asks:
+        return Heard(Meaning.UNCLEAR) if is_changed else exact
+    if gist.ends and not gist.asks and not any(each.has(Cue.UNDO) for each in sentences):
         return Heard(Meaning.ENDS)
-    if gist.is_doubtful or gist.ends:
+    if gist.is_doubtful:
         return Heard(Meaning.UNCLEAR)
     if not gist.asks:
         return Heard(_answer(sentences, gist.denies))
     is_asking = any(each.has(*_ASKING) or (each.is_question and each.has(Cue.YES)) for each in sentences)
     is_exchange = len(gist.asks) > 1 and any(each.has(Cue.YOU) and each.has(Cue.I) for each in sentences)
-    if len(gist.times) > 1 or not (is_asking or is_exchange or any(each.stands_alone for each in gist.asks)):
+    if len(gist.times) > 1 or any(each and each < now for each in gist.times):
+        return Heard(Meaning.UNCLEAR)
+    if not (is_asking or is_exchange or any(each.stands_alone for each in gist.asks)):
         return Heard(Meaning.UNCLEAR)
     deals = _deals(gist, now)
     return Heard(Meaning.PROPOSAL, deals) if deals else Heard(Meaning.IMPOSSIBLE)
 
 
 def _read_sentence(sentence: Sentence, gist: _Gist, now: Phase) -> None:
-    is_conditional = sentence.has(Cue.IF, Cue.OR)
-    subject, is_asking, is_report, asks, unread = None, False, sentence.has(Cue.SAID), list[Ask](), False
-    gist.is_doubtful |= sentence.has(Cue.THREAT)
+    is_conditional, asks = sentence.has(Cue.IF, Cue.OR), list[Ask]()
+    subject, is_asking, has_unread_condition = None, False, False
+    gist.is_doubtful |= sentence.has(Cue.THREAT, Cue.UNDO)
     for clause in sentence.clauses:
-        own_subject = subject_of(clause)
-        subject, is_asking = own_subject or subject, is_asking or clause.has(*_ASKING)
-        if is_report or not _is_about_a_deal(clause):
-            unread |= clause.joint is Cue.IF or (clause.has(Cue.UNKNOWN, Cue.FACT) and is_conditional)
-            gist.is_doubtful |= bool(gist.asks or asks) and _takes_back(clause)
+        subject, is_asking = subject_of(clause) or subject, is_asking or clause.has(*_ASKING)
+        context, count = Context(gist.forces, subject, gist.enemy, is_asking), len(gist.asks + asks)
+        if sentence.has(Cue.SAID) or not _is_about_a_deal(clause):
+            is_unread = clause.joint is Cue.IF or clause.has(Cue.UNKNOWN, Cue.FACT)
+            has_unread_condition |= is_conditional and is_unread
+            gist.is_doubtful |= count > 0 and _takes_back(clause)
         elif _is_ending(clause):
             gist.ends |= not (is_conditional or sentence.is_question)
             gist.is_doubtful = True
-        elif clause.has(Cue.FACT, Cue.THANKS) and not _is_greeted_ask(clause):
-            gist.is_doubtful |= bool(asks) and clause.joint is Cue.BUT
-            unread |= is_conditional or (is_asking and clause.has(*_ASKING))
-            # What follows may be more of the same report: "Italy is weak and attacking Austria."
+        elif _is_remark(clause):
+            has_unread_condition |= is_conditional
+            gist.is_doubtful |= clause.has(*_ASKING) or (bool(asks) and not clause.has(Cue.POWER))
+            # What follows may be more of the same: "Italy is weak and attacking Austria."
             subject = Cue.POWER
-        elif (
-            clause.has(Cue.LATER)
-            and subject is Cue.I
-            and clause.has(Cue.SUPPORT)
-            and clause.joint is not Cue.IF
-        ):
-            pass  # a favour for another day is no term
-        elif ask := _plain_ask(
-            clause, Context(gist.forces, subject, gist.enemy, is_asking), len(gist.asks + asks)
-        ):
+        elif _is_favour_for_later(clause, subject):
+            continue
+        elif ask := _plain_ask(clause, context, count):
             asks.append(ask)
-        elif clause.has(*_REFUSING) and not (is_conditional or asks or gist.asks):
-            gist.denies = True
-            subject = Cue.POWER
+        elif clause.has(*_REFUSING) and not (is_conditional or count):
+            gist.denies, subject = True, Cue.POWER
         else:
-            gist.is_doubtful |= (
-                is_conditional or is_asking or not clause.has(Cue.POWER) or clause.has(Cue.YOU)
-            )
+            is_of_another = clause.has(Cue.POWER) or (subject is Cue.POWER and not clause.has(Cue.PLACE))
+            gist.is_doubtful |= is_conditional or is_asking or not is_of_another
         gist.enemy = next((each.power for each in reversed(clause.words) if each.power), gist.enemy)
-    gist.is_doubtful |= unread and bool(asks or sentence.has(Cue.PLACE, Cue.YOU))
+    gist.is_doubtful |= has_unread_condition and bool(asks or sentence.has(Cue.PLACE, Cue.YOU))
     gist.asks += asks
-    is_only_orders = all(isinstance(term, Gives) for ask in asks for each in ask.choices for term in each)
-    if asks and is_only_orders:
+    if asks and all(isinstance(term, Gives) for ask in asks for each in ask.choices for term in each):
         gist.is_doubtful |= any(each not in (now, end_of_year(now)) for each in sentence.times)
     elif asks or not sentence.has(Cue.UNKNOWN, Cue.FACT):
         gist.times.update(sentence.times)
@@ -124,8 +117,15 @@ def _is_about_a_deal(clause: Clause) -> bool:
     return bool(topics) or clause.has(Cue.PLACE) or (clause.has(Cue.OVER) and clause.has(Cue.YES))
 
 
-def _is_greeted_ask(clause: Clause) -> bool:
-    return not clause.has(Cue.FACT) and (clause.has(*_ASKING) or clause.cues[-1] is Cue.THANKS)
+def _is_remark(clause: Clause) -> bool:
+    """Whether a clause states or asks how things are, or thanks for them."""
+    is_thanks = Cue.THANKS in clause.cues[:-1] and not clause.has(*_ASKING)
+    return is_thanks or clause.has(Cue.FACT)
+
+
+def _is_favour_for_later(clause: Clause, subject: Cue | None) -> bool:
+    """Whether the writer promises help on another day, which is no term."""
+    return subject is Cue.I and {Cue.SUPPORT, Cue.LATER} <= {*clause.cues} and clause.joint is not Cue.IF
 
 
 def _takes_back(clause: Clause) -> bool:
@@ -136,7 +136,11 @@ def _takes_back(clause: Clause) -> bool:
 
 
 def _is_ending(clause: Clause) -> bool:
-    is_of_deal = clause.has(Cue.PEACE, Cue.ALLY, Cue.YES, Cue.EMPTY)
+    """Whether a clause ends a deal. "Peace, to end this" does not."""
+    is_of_deal = clause.has(Cue.PEACE, Cue.ALLY, Cue.YES, Cue.EMPTY) and clause.cues[-2:] != [
+        Cue.TO,
+        Cue.OVER,
+    ]
     return clause.has(Cue.OVER) and is_of_deal and not clause.has(*_REFUSING, Cue.POWER, Cue.HIM, Cue.LATER)
 
 
@@ -183,7 +187,7 @@ def _deals(gist: _Gist, now: Phase) -> tuple[Deal, ...]:
         for terms in choices
         if _is_consistent(terms)
     )
-    return tuple(islice((each for each in deals if each.covers(now)), MOST_DEALS))
+    return tuple(islice(deals, MOST_DEALS))
 
 
 def _usual_time(terms: Sequence[Term], now: Phase) -> Time:

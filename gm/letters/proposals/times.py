@@ -12,7 +12,7 @@ Time: TypeAlias = Phase | None
 _COUNTS = {"a": 1, "one": 1, "two": 2, "a couple of": 2, "three": 3, "four": 4, "five": 5, "": 1}
 _SEASON = "spring|fall|autumn|winter"
 _TIME = re.compile(
-    r"\b(?:(?P<open>for good|for now|for the rest of the game|for ?ever|indefinitely"
+    r"\b(?:(?P<open>for good|for now|(?:for the rest|until the end) of the game|for ?ever|indefinitely"
     r"|until (?:further|one of us gives) notice)"
     r"|(?:until|till|til|through|thru|up to|to(?= the end))(?: at least)?(?: the)?(?: end of)?(?: the)?"
     rf"(?: (?P<season>{_SEASON})(?: of)?)?(?: (?P<year>\d{{1,4}}|(?:this |next )?year)|(?(season)|(?!)))"
