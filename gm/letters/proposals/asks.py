@@ -41,7 +41,9 @@ class Context:
 
 
 def subject_of(clause: Clause) -> Cue | None:
-    """Returns I, YOU or WE, whichever stands last before the clause's topic."""
+    """Returns I, YOU or WE, whichever stands last before the clause's topic, or POWER if a third leads it."""
+    if clause.cues[:1] == [Cue.POWER]:
+        return Cue.POWER
     return next((_SIDES[each.cue] for each in reversed(_split(clause)[0]) if each.cue in _SIDES), None)
 
 

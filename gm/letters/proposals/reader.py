@@ -75,13 +75,13 @@ def _read(text: str, view: View, writer: Power) -> Heard:
 
 
 def _read_sentence(sentence: Sentence, gist: _Gist, now: Phase) -> None:
-    is_conditional, asks = sentence.has(Cue.IF, Cue.OR), list[Ask]()
+    is_conditional, is_report, asks = sentence.has(Cue.IF, Cue.OR), sentence.has(Cue.SAID), list[Ask]()
     subject, is_asking, has_unread_condition = None, False, False
     gist.is_doubtful |= sentence.has(Cue.THREAT, Cue.UNDO)
     for clause in sentence.clauses:
         subject, is_asking = subject_of(clause) or subject, is_asking or clause.has(*_ASKING)
         context, count = Context(gist.forces, subject, gist.enemy, is_asking), len(gist.asks + asks)
-        if sentence.has(Cue.SAID) or not _is_about_a_deal(clause):
+        if is_report or not _is_about_a_deal(clause):
             is_unread = clause.joint is Cue.IF or clause.has(Cue.UNKNOWN, Cue.FACT)
             has_unread_condition |= is_conditional and is_unread
             gist.is_doubtful |= count > 0 and _takes_back(clause)
