@@ -2,12 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
+from random import Random
 
-from gm.computer.deals.promises import breaches, broken_term, in_force
-from gm.computer.deals.terms import Against, Deal, Gives, Overtures, Peace, Reason, Stand, Verdict, Why
+from gm.computer.deals.notices import notices
+from gm.computer.deals.offers import buffer, counters, joint_attacks, treaty
+from gm.computer.deals.reasons import objection, reason_to_refuse
+from gm.computer.deals.scales import FAIR, Scales
+from gm.computer.deals.situation import Situation
+from gm.computer.deals.terms import Deal, Overtures, Stand, Verdict
+from gm.computer.deals.unasked import fresh_attacks, fresh_treaty
+from gm.computer.deals.worth import longer_view
 from gm.rules.phase import Stage
 from gm.rules.units import Power
 from gm.views.view import Report, View
+
+_READINGS, _COUNTERS, _ATTACKS = 3, 2, 3
+"""How many of each it searches, which bounds its time."""
+_WORTH_READING = 0.1
 
 
 def answer(
@@ -19,33 +31,58 @@ def answer(
     proposals: Sequence[Deal],
 ) -> Verdict:
     """Answers the best of some readings of one proposal. `seed` must stay the same throughout a phase."""
-    deal = next((each for each in proposals if can_keep(view, past, deals, each)), proposals[0])
-    if any(each.power == deal.partner_of(view.power or "") for each in breaches(deals, past)):
-        return Verdict(False, Stand(deal, Reason(Why.BROKE_WORD)))
-    if not can_keep(view, past, deals, deal):
-        return Verdict(False, Stand(deal, Reason(Why.OTHER_PLANS)))
-    return Verdict(True, Stand(deal, Reason(Why.QUIET_BORDER)))
+    situation = Situation(view, past, deals)
+    scales = Scales(situation, seed, effort, proposals)
+    readings = sorted(filter(scales.is_open, proposals), key=lambda each: -longer_view(each, situation))
+    best = max(readings[:_READINGS], key=scales.worth, default=None)
+    if best and scales.worth(best) >= FAIR:
+        return Verdict(True, scales.stand(best))
+    # The reading that is named must not depend on what only this power knows.
+    deal = min(proposals, key=lambda each: objection(each, situation) is not None)
+    reason = objection(deal, situation) or reason_to_refuse(deal, situation)
+    others = (each for each in counters(situation, deal) if set(each.terms) != set(deal.terms) or each.last != deal.last)
+    tried = islice(filter(scales.is_open, others), _COUNTERS)
+    counter = next((scales.stand(each) for each in tried if scales.worth(each) >= FAIR), None)
+    return Verdict(False, Stand(deal, reason), counter)
 
 
 def overtures(
     view: View, seed: object, effort: int, past: Sequence[Report], deals: Sequence[Deal], to: Sequence[Power]
 ) -> Overtures:
-    """Returns the offers and notices for the coming move, to those powers."""
-    phase, power = view.phases[-1], view.power or ""
-    if phase.stage is not Stage.MOVEMENT or in_force(deals, past, phase):
+    """Returns the offers and notices for the coming move, to those powers.
+
+    It offers at most one treaty and one joint attack in all, and can keep both.
+    """
+    if view.out or view.phases[-1].stage is not Stage.MOVEMENT:
         return Overtures()
-    near = {at for unit in view.own_units for at in view.board.neighbours[unit.province]}
-    others = [each for each in to if near & view.board.homelands[each] and each != power]
-    offers = (Deal(power, each, (Peace(),), phase, replace(phase, year=phase.year + 1)) for each in others)
-    return Overtures(tuple(Stand(each, Reason(Why.QUIET_BORDER)) for each in offers)[:1])
+    situation, random = Situation(view, past, deals), Random(f"{seed} overtures")
+    ending = [each for each in notices(situation) if each.deal.partner_of(situation.power) in to]
+    leaving = {each.deal.partner_of(situation.power) for each in ending}
+    others = [each for each in situation.regards if each in to and each not in leaving]
+    random.shuffle(others)
+    treaties = [deal for each in others if (deal := fresh_treaty(situation, each))]
+    attacks = [deal for each in others for deal in fresh_attacks(situation, each)]
+    scales, offers = Scales(situation, seed, effort, ()), list[Stand]()
+    for kind in (attacks, treaties):
+        beside = replace(situation, deals=[*deals, *(each.deal for each in offers)]) if offers else situation
+        possible = (each for each in kind if scales.is_open(each) and beside.can_keep(each))
+        tried = islice(possible, _ATTACKS if kind is attacks else 1)
+        offers += islice((scales.stand(each) for each in tried if scales.worth(each) >= _WORTH_READING), 1)
+    return Overtures(tuple(offers), tuple(ending))
+
+
+def would_agree(
+    view: View, seed: object, effort: int, past: Sequence[Report], deals: Sequence[Deal], other: Power
+) -> tuple[Stand, ...]:
+    """Returns the few deals that it would make with a power now, whether or not it has offered them before."""
+    situation = Situation(view, past, deals)
+    scales = Scales(situation, seed, effort, ())
+    found = (treaty(situation, other), buffer(situation, other), *joint_attacks(situation, other)[:2])
+    new = (each for each in found if each and not situation.has_agreed(each))
+    return tuple(scales.stand(each) for each in new if scales.is_open(each) and scales.worth(each) >= FAIR)[:3]
 
 
 def can_keep(view: View, past: Sequence[Report], deals: Sequence[Deal], deal: Deal) -> bool:
-    """Whether the power could keep a deal along with those that it has."""
-    partner = deal.partner_of(view.power or "")
-    others = [each for each in in_force(deals, past, view.phase) if partner not in each.powers]
-    orders = [term.order for term in deal.terms if isinstance(term, Gives)]
-    return not any(
-        Against(partner) in each.terms or any(broken_term(each, order, view) for order in orders)
-        for each in others
-    )
+    """Whether the power could keep a deal along with those that it has, and still have room to grow."""
+    situation = Situation(view, past, deals)
+    return situation.can_keep(deal) and situation.leaves_room(deal)

@@ -1,11 +1,12 @@
 """Has several computers make their offers and answer each other's, each from its own View."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
-from gm.computer.deals.bargain import answer, can_keep, overtures
-from gm.computer.deals.terms import Deal, Stand
+from gm.computer.deals.bargain import answer, overtures
+from gm.computer.deals.situation import Situation
+from gm.computer.deals.terms import Deal, Stand, Verdict
 from gm.rules.units import Power
 from gm.views.view import Report, View
 
@@ -31,25 +32,59 @@ class Talks:
 
 
 def hold_talks(dealers: Sequence[Dealer], effort: int) -> Talks:
-    """Returns what comes of one round of offers before a move. The same arguments give the same talks."""
+    """Returns what comes of one round of offers before a move. The same arguments give the same talks.
+
+    Each makes its offers without knowing who is a computer. But computers answer before any person can write,
+    so here none takes up a deal that would spoil an offer to a person, or leave no room for a person's peace.
+    """
     seats = {each.view.power or "": each for each in dealers}
     said = {
         power: overtures(each.view, each.seed, effort, each.past, each.deals, each.view.board.powers)
         for power, each in sorted(seats.items())
     }
+    notices = [(power, notice) for power, each in said.items() for notice in each.notices]
     offers = [offer for each in said.values() for offer in each.offers]
-    Random(str([seats[power].seed for power in said])).shuffle(offers)
-    agreed: list[Deal] = []
-    for deal in (each.deal for each in offers if each.deal.other in seats):
-        asker, asked = seats[deal.proposer], seats[deal.other]
-        if any(set(each.powers) & set(deal.powers) for each in agreed):
-            continue
-        if answer(asked.view, asked.seed, effort, asked.past, asked.deals, [deal]).accepts and can_keep(
-            asker.view, asker.past, asker.deals, deal
-        ):
-            agreed.append(deal)
-    return Talks(
-        tuple(agreed),
-        tuple(each for each in offers if each.deal.other not in seats),
-        tuple((power, notice) for power, each in said.items() for notice in each.notices),
-    )
+    waiting = [each for each in offers if each.deal.other not in seats]
+    among = [each.deal for each in offers if each.deal.other in seats]
+    Random(str([seats[power].seed for power in said])).shuffle(among)
+    table = _Table(seats, effort, [each.deal for each in waiting])
+    parting = [notice.deal for _, notice in notices]
+    for deal in among:
+        if not any(deal.has_powers_of(each) for each in parting):
+            table.put(deal)
+    return Talks(tuple(table.agreed), tuple(waiting), tuple(notices))
+
+
+class _Table:
+    def __init__(self, seats: dict[Power, Dealer], effort: int, waiting: Sequence[Deal]) -> None:
+        self._seats, self._effort, self._waiting = seats, effort, waiting
+        self.agreed: list[Deal] = []
+
+    def put(self, offer: Deal) -> None:
+        """Has an offer answered, and then the counter-offer if there is one."""
+        if not self._is_free(offer):
+            return
+        verdict = self._ask(offer)
+        if verdict.counter and self._is_free(verdict.counter.deal):
+            verdict = self._ask(verdict.counter.deal)
+        if verdict.accepts:
+            self.agreed.append(verdict.stand.deal)
+
+    def _ask(self, deal: Deal) -> Verdict:
+        asked = self._dealer(deal.other)
+        return answer(asked.view, asked.seed, self._effort, asked.past, asked.deals, [deal])
+
+    def _is_free(self, deal: Deal) -> bool:
+        """Whether both powers could keep a new deal, even if all their offers to people were taken up."""
+        for power in deal.powers:
+            dealer = self._dealer(power)
+            hoped = [each for each in self._waiting if each.proposer == power]
+            situation = Situation(dealer.view, dealer.past, [*dealer.deals, *hoped])
+            spare = not hoped and deal.partner_of(power) not in situation.friends
+            if situation.has_agreed(deal) or not (situation.can_keep(deal) and situation.leaves_room(deal, spare)):
+                return False
+        return True
+
+    def _dealer(self, power: Power) -> Dealer:
+        dealer = self._seats[power]
+        return replace(dealer, deals=[*dealer.deals, *(each for each in self.agreed if power in each.powers)])

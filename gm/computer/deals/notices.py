@@ -1,0 +1,50 @@
+"""Which lasting deals no longer serve a power. One that has a date is kept until then."""
+
+from dataclasses import replace
+
+from gm.computer.deals.situation import Situation, next_move
+from gm.computer.deals.terms import Deal, Gives, Peace, Reason, Stand, Why
+from gm.computer.deals.worth import of_term
+from gm.rules.units import Power
+
+_BURDEN = -0.25
+"""The worth, in centres, below which it ends a deal. That is well below where it would agree to one."""
+
+
+def notices(situation: Situation) -> list[Stand]:
+    """Ends the deals with a power that is about to win, or else with the one that is most in its way."""
+    power, fronts = situation.power, situation.fronts
+    by_partner: dict[Power, list[Deal]] = {}
+    for deal in (each for each in situation.binding if each.last is None):
+        by_partner.setdefault(deal.partner_of(power), []).append(deal)
+    worths = {
+        partner: _worth(deals, situation)
+        for partner, deals in by_partner.items()
+        if next_move(min(each.first for each in deals)) < situation.move
+    }
+    ended = [each for each in by_partner if fronts.lead(each) == 1]
+    ended = ended or sorted((each for each in worths if _is_in_the_way(each, worths[each], situation)), key=lambda each: worths[each])[:1]
+    return [
+        Stand(replace(deal, last=situation.move), _reason(partner, situation))
+        for partner in ended
+        for deal in by_partner[partner]
+    ]
+
+
+def _worth(deals: list[Deal], situation: Situation) -> float:
+    terms = {term: deal for deal in deals for term in deal.terms if not isinstance(term, Gives)}
+    return sum(of_term(term, deal, situation) for term, deal in terms.items())
+
+
+def _is_in_the_way(partner: Power, worth: float, situation: Situation) -> bool:
+    peace = situation.deal_with(partner, Peace())
+    return worth < _BURDEN or (partner in situation.friends and not situation.leaves_room(peace))
+
+
+def _reason(partner: Power, situation: Situation) -> Reason:
+    if situation.fronts.lead(partner):
+        return Reason(Why.TOO_STRONG, partner)
+    if situation.repute(partner).stabs:
+        return Reason(Why.DISTRUST)
+    is_in_reach = partner in situation.friends and partner in situation.fronts.neighbours
+    return Reason(Why.NEEDS_ROOM if is_in_reach else Why.OTHER_PLANS)

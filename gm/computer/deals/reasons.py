@@ -1,0 +1,108 @@
+"""Why a power refuses or agrees.
+
+A reason for refusing rests on the board and on what has passed between the two powers alone, so it shows
+neither the search's orders nor a deal with a third power.
+"""
+
+from gm.computer.deals.conflicts import clashes
+from gm.computer.deals.promises import breaches, target_of
+from gm.computer.deals.situation import Situation
+from gm.computer.deals.terms import Against, Deal, KeepsOut, Peace, Reason, Why
+from gm.computer.deals.worth import victim_of
+from gm.rules.orders import Convoy, Move, Support
+from gm.rules.units import Province, province_of
+
+_YEARS_BOUND, _YEARS_UNFORGIVEN = 2, 1
+_FEARED = 0.4
+"""The lead from which a power is called a danger."""
+
+
+def objection(deal: Deal, situation: Situation) -> Reason | None:
+    """Returns what rules a deal out, whatever the search would make of it."""
+    partner, move = deal.partner_of(situation.power), situation.move
+    own = (each for each in situation.binding if each.has_powers_of(deal))
+    if not situation.can_give(deal):
+        return Reason(Why.CANNOT)
+    if any(clashes(deal, each, situation.ahead) for each in own):
+        return Reason(Why.OTHER_PROMISE)
+    if situation.fronts.lead(partner) == 1:
+        return Reason(Why.TOO_STRONG, partner)
+    if _is_unforgiven(deal, situation):
+        return Reason(Why.BROKE_WORD)
+    if province := _center_given_up(deal, situation):
+        return Reason(Why.NEEDS_THE_PLACE, province=province)
+    if deal.last and deal.last.year > move.year + _YEARS_BOUND:
+        return Reason(Why.TOO_LONG)
+    return None
+
+
+def reason_to_refuse(deal: Deal, situation: Situation) -> Reason:
+    """Says why a deal is not good enough."""
+    power, fronts = situation.power, situation.fronts
+    partner = deal.partner_of(power)
+    repute, thirds = situation.repute(partner), [each.power for each in deal.terms if isinstance(each, Against)]
+    givers = {each.unit.power for each in deal.orders if not isinstance(each, Move)}
+    givers |= {each.power for each in deal.terms if isinstance(each, KeepsOut)}
+    is_prey = all(fronts.prize(each) <= fronts.prize(partner) for each in fronts.neighbours)
+    reasons = (
+        (repute.regard.broken, Reason(Why.BROKE_WORD)),
+        (fronts.lead(partner) >= _FEARED, Reason(Why.TOO_STRONG, partner)),
+        (repute.stabs, Reason(Why.DISTRUST)),
+        (repute.regard.attacked_us >= 0.5, Reason(Why.ATTACKED)),
+        (givers == {power}, Reason(Why.ONE_SIDED)),
+        (Peace() in deal.terms and is_prey, Reason(Why.NEEDS_ROOM)),
+        (thirds and partner not in fronts.neighbours, Reason(Why.TOO_FAR)),
+    )
+    return next((reason for holds, reason in reasons if holds), Reason(Why.OTHER_PLANS))
+
+
+def reason_to_agree(deal: Deal, situation: Situation, worth: float) -> Reason:
+    power, fronts, view = situation.power, situation.fronts, situation.view
+    partner = deal.partner_of(power)
+    aid = [each for each in deal.orders if isinstance(each, Support | Convoy)]
+    given = [each for each in aid if each.unit.power == power]
+    wanted = [target_of(each) or _aided(each) for each in aid if each.unit.power == partner]
+    foes = [each.power for each in deal.terms if isinstance(each, Against)]
+    foes += [each for order in given if (each := victim_of(order, situation)) not in (None, *deal.powers) and each]
+    if leader := next((each for each in foes if fronts.lead(each) >= _FEARED), None):
+        return Reason(Why.LEADER, leader)
+    if wanted and worth > 0:
+        return Reason(Why.GAINS, province=wanted[0])
+    if given and situation.regards[partner].helped_us:
+        return Reason(Why.RETURNS_HELP)
+    if foe := next((each for each in foes if each in fronts.neighbours), None):
+        return Reason(Why.COMMON_ENEMY, foe)
+    is_calming = not aid and any(isinstance(each, Peace | KeepsOut) for each in deal.terms)
+    if is_calming and partner in fronts.neighbours and not view.out:
+        return Reason(Why.QUIET_BORDER)
+    return Reason(Why.GAINS if worth > 0.1 else Why.COSTS_NOTHING)
+
+
+def _is_unforgiven(deal: Deal, situation: Situation) -> bool:
+    """Whether the partner broke its word lately, or more than once. A power about to win outweighs that."""
+    partner = deal.partner_of(situation.power)
+    when = {each.phase for each in breaches(situation.deals, situation.past) if each.power == partner}
+    if not when or any(situation.fronts.lead(each) == 1 for each in situation.regards):
+        return False
+    return len(when) > 1 or situation.move.year <= max(when).year + _YEARS_UNFORGIVEN
+
+
+def _center_given_up(deal: Deal, situation: Situation) -> Province | None:
+    """Returns an own centre that the deal would open to another, or leave in the partner's hands."""
+    power, view = situation.power, situation.view
+    partner = deal.partner_of(power)
+    guarded = {target_of(each) for each in deal.orders if isinstance(each, Move) and each.unit.power == power}
+    given: set[Province | None] = {each.province for each in deal.terms if isinstance(each, KeepsOut) and each.power == power}
+    for order in deal.orders:
+        mover = view.units.get(_aided(order)) if isinstance(order, Support | Convoy) else order.unit
+        is_bounce = isinstance(order, Move) and target_of(order) in guarded
+        if not (is_bounce or (mover and mover.power == power)):
+            given.add(target_of(order))
+    if Peace() in deal.terms:
+        given |= {at for at, unit in view.units.items() if unit.power == partner}
+    shut = {each.province for each in deal.terms if isinstance(each, KeepsOut) and each.power == partner}
+    return next((at for at in view.own_centers if at in given and (at not in shut or at in view.units)), None)
+
+
+def _aided(order: Support | Convoy) -> Province:
+    return province_of(order.target) if isinstance(order, Support) else order.army

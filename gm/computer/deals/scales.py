@@ -1,0 +1,64 @@
+"""Weighs deals for one power: the coming move by its search, and the years after by the longer view."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from gm.computer.deals.reasons import objection, reason_to_agree
+from gm.computer.deals.situation import Situation
+from gm.computer.deals.terms import Deal, Stand
+from gm.computer.deals.worth import longer_view
+from gm.computer.player import Outlook
+
+FAIR = -0.05
+"""The least worth, in centres, at which it agrees. The search cannot tell a smaller loss from none."""
+_HOPELESS = -1.0
+"""A longer view that no one move makes up for."""
+_FOR_YEARS = 0.5
+"""How much the coming move counts in a lasting deal without orders, since one search is a noisy guide."""
+
+
+class Scales:
+    """Weighs any of the deals `considered`. It searches only when it must, and for each deal once."""
+
+    def __init__(self, situation: Situation, seed: object, effort: int, considered: Sequence[Deal]) -> None:
+        self._situation, self._seed, self._effort, self._considered = situation, seed, effort, considered
+        self._worths: dict[Deal, float] = {}
+
+    def is_open(self, deal: Deal) -> bool:
+        """Whether a deal is worth a search: nothing rules it out."""
+        situation = self._situation
+        return (
+            situation.can_keep(deal)
+            and not objection(deal, situation)
+            and situation.leaves_room(deal)
+            and longer_view(deal, situation) > _HOPELESS
+        )
+
+    def worth(self, deal: Deal) -> float:
+        if deal not in self._worths:
+            self._worths[deal] = longer_view(deal, self._situation) + self._next_move(deal)
+        return self._worths[deal]
+
+    def stand(self, deal: Deal) -> Stand:
+        """Returns a deal with the reason for wanting it."""
+        return Stand(deal, reason_to_agree(deal, self._situation, self.worth(deal)))
+
+    def _next_move(self, deal: Deal) -> float:
+        situation = self._situation
+        partner, binding = deal.partner_of(situation.power), situation.binding
+        if situation.has_agreed(deal):
+            return 0
+        gain = self._outlook.worth([*binding, deal]) - self._without
+        if gain > 0:
+            # The search allows for the promises broken to this power, but not for those broken to others.
+            gain *= situation.repute(partner).trust / situation.regards[partner].trust
+        return gain if deal.orders or deal.last == deal.first else _FOR_YEARS * gain
+
+    @cached_property
+    def _outlook(self) -> Outlook:
+        each = self._situation
+        return Outlook(each.view, self._seed, self._effort, each.past, each.deals, self._considered)
+
+    @cached_property
+    def _without(self) -> float:
+        return self._outlook.worth(self._situation.binding)

@@ -1,0 +1,100 @@
+"""What a power knows when it thinks about deals, short of any search."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from gm.computer.belief import Belief, believe
+from gm.computer.deals.conflicts import clashes, is_covered, is_possible
+from gm.computer.deals.fronts import Fronts
+from gm.computer.deals.promises import in_force
+from gm.computer.deals.terms import Deal, Peace, Term
+from gm.computer.deals.trust import Repute, repute_of
+from gm.computer.regard import Regard, regards
+from gm.rules.phase import Phase, Stage
+from gm.rules.units import Power
+from gm.views.view import Report, View
+
+_OUTMATCHED = 3
+"""A power that has this many times more to lose to a neighbour than to win takes peace where it can."""
+
+
+def next_move(phase: Phase) -> Phase:
+    """Returns the first movement phase after a phase."""
+    return phase.next if phase.next.stage is Stage.MOVEMENT else next_move(phase.next)
+
+
+@dataclass(frozen=True)
+class Situation:
+    view: View
+    past: Sequence[Report]
+    deals: Sequence[Deal]
+    _reputes: dict[Power, Repute] = field(default_factory=dict, init=False)
+
+    @property
+    def power(self) -> Power:
+        return self.view.power or ""
+
+    @cached_property
+    def move(self) -> Phase:
+        """The coming movement phase."""
+        phase = self.view.phase
+        return phase if phase.stage is Stage.MOVEMENT else next_move(phase)
+
+    @cached_property
+    def ahead(self) -> View:
+        """The board as it stands, as if that move were due."""
+        return replace(self.view, phase=self.move, combined=False)
+
+    @cached_property
+    def belief(self) -> Belief:
+        return replace(believe(self.view, self.past), phase=self.move)
+
+    @cached_property
+    def fronts(self) -> Fronts:
+        return Fronts(self.belief, self.power)
+
+    @cached_property
+    def binding(self) -> list[Deal]:
+        return in_force(self.deals, self.past, self.move)
+
+    @cached_property
+    def friends(self) -> frozenset[Power]:
+        """The powers with which it is at peace."""
+        return frozenset(each.partner_of(self.power) for each in self.binding if Peace() in each.terms)
+
+    @cached_property
+    def regards(self) -> dict[Power, Regard]:
+        return regards(self.view, self.past, self.deals)
+
+    def repute(self, other: Power) -> Repute:
+        if other not in self._reputes:
+            self._reputes[other] = repute_of(other, self.regards[other], self.past)
+        return self._reputes[other]
+
+    def deal_with(self, other: Power, *terms: Term, lasting: bool = False) -> Deal:
+        """Makes a deal for the coming move, or one that lasts until notice."""
+        return Deal(self.power, other, terms, self.move, None if lasting else self.move)
+
+    def has_agreed(self, deal: Deal) -> bool:
+        return all(is_covered(term, deal, self.binding) for term in deal.terms)
+
+    def can_give(self, deal: Deal) -> bool:
+        """Whether a deal's orders can be given. While it has units to remove, it promises none."""
+        is_shrinking = self.view.phases[-1].stage is not Stage.MOVEMENT and self.view.balance < 0
+        has_own = any(each.unit.power == self.power for each in deal.orders)
+        return is_possible(deal, self.ahead) and not (is_shrinking and has_own)
+
+    def clashing(self, deal: Deal) -> list[Deal]:
+        return [each for each in self.binding if clashes(deal, each, self.ahead)]
+
+    def leaves_room(self, deal: Deal, spare: int = 0) -> bool:
+        """Whether it would still have somewhere to grow, and could make peace with `spare` more neighbours."""
+        partner, fronts = deal.partner_of(self.power), self.fronts
+        if Peace() not in deal.terms or partner not in fronts.neighbours:
+            return True
+        is_outmatched = fronts.threat(partner) > _OUTMATCHED * fronts.prize(partner)
+        return is_outmatched or fronts.has_room(self.friends | {partner}, spare)
+
+    def can_keep(self, deal: Deal) -> bool:
+        return not self.view.out and self.can_give(deal) and not self.clashing(deal)

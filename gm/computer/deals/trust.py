@@ -1,0 +1,42 @@
+"""How far a power can be trusted, from what it has been seen to do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gm.computer.regard import Deeds, Regard
+from gm.rules.phase import Stage
+from gm.rules.units import Power
+from gm.views.view import Report
+
+_REMEMBERED, _FRIENDSHIP = 6, 2
+"""For how many moves a stab of another is remembered, and for how many help makes two powers friends."""
+_AFTER_STAB, _AT_PEACE_WITH_ALL = 0.65, 0.75
+
+
+@dataclass(frozen=True, slots=True)
+class Repute:
+    regard: Regard
+    stabs: int = 0
+    """How many of its other friends it has turned on."""
+    courts_all: bool = False
+    """No neighbour fights it and it fights none, so some of its promises are soon to be broken."""
+
+    @property
+    def trust(self) -> float:
+        """The chance that it keeps a lasting promise."""
+        return self.regard.trust * _AFTER_STAB**self.stabs * (_AT_PEACE_WITH_ALL if self.courts_all else 1)
+
+
+def repute_of(other: Power, regard: Regard, past: Sequence[Report]) -> Repute:
+    """Adds what the reports show of a power's dealings with the rest. The fog hides all of that."""
+    moves = [each for each in past if each.phase.stage is Stage.MOVEMENT and not each.before.blind]
+    if not moves:
+        return Repute(regard)
+    powers, betrayed = moves[0].before.board.powers, set[Power]()
+    for index in range(len(moves))[-_REMEMBERED:]:
+        before = Deeds(moves[max(index - _FRIENDSHIP, 0) : index]).regards(other, powers)
+        for victim, now in Deeds([moves[index]]).regards(other, powers).items():
+            if now.we_attacked >= 1 and before[victim].helped_us and not before[victim].war:
+                betrayed.add(victim)
+    at_war = any(each.war for each in Deeds(moves[-2:]).regards(other, powers).values())
+    return Repute(regard, len(betrayed - {moves[0].before.power}), len(moves) > 2 and not at_war)
