@@ -9,7 +9,7 @@ from gm.rules.units import Power, Province
 
 _FADE = 0.45
 """What each further move leaves of a unit's hold on a centre."""
-_NEIGHBOUR, _ROOM = 0.3, 0.25
+_NEIGHBOUR, _ROOM = 0.3, 0.3
 """The least part of its chief front that makes a neighbour, and of all its prospects that it keeps open."""
 _AHEAD, _LEADER = 0.45, 0.7
 """The parts of a victory at which a power starts to be feared, and at which it must be stopped."""

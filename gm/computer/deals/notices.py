@@ -23,7 +23,13 @@ def notices(situation: Situation) -> list[Stand]:
         if next_move(min(each.first for each in deals)) < situation.move
     }
     ended = [each for each in by_partner if fronts.lead(each) == 1]
-    ended = ended or sorted((each for each in worths if _is_in_the_way(each, worths[each], situation)), key=lambda each: worths[each])[:1]
+    ended = (
+        ended
+        or sorted(
+            (each for each in worths if _is_in_the_way(each, worths[each], situation)),
+            key=lambda each: worths[each],
+        )[:1]
+    )
     return [
         Stand(replace(deal, last=situation.move), _reason(partner, situation))
         for partner in ended

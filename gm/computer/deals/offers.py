@@ -23,7 +23,11 @@ def treaty(situation: Situation, other: Power) -> Deal | None:
         for third in fronts.neighbours
         if third != other and (situation.regards[third].war >= 0.5 or fronts.lead(third))
     }
-    if pacts and max(pacts.values()) > _SHARED_FRONT and not any(isinstance(each, Against) for each in agreed):
+    if (
+        pacts
+        and max(pacts.values()) > _SHARED_FRONT
+        and not any(isinstance(each, Against) for each in agreed)
+    ):
         alliance = replace(peace, terms=(Peace(), max(pacts, key=lambda each: pacts[each])))
         if situation.can_keep(alliance):
             return alliance
@@ -64,7 +68,7 @@ def counters(situation: Situation, refused: Deal) -> Iterator[Deal]:
     power, terms = situation.power, refused.terms
     other = refused.partner_of(power)
     deal = replace(refused, proposer=power, other=other)
-    if deal.last and deal.last.year > situation.move.year + 1:
+    if deal.last and deal.last.year > situation.move.year:
         yield replace(deal, last=None)
     if any(isinstance(each, Support | Convoy) and each.unit.power == power for each in deal.orders):
         returns = (each for each in _supported_moves(situation, power, other) if _are_apart(terms, each))
@@ -86,11 +90,13 @@ def _bounce(situation: Situation, other: Power, at: Province) -> Deal | None:
     near = {unit.power: unit for unit in situation.belief.reach[at] if unit.province in situation.view.units}
     if at in situation.view.units or not {situation.power, other} <= near.keys():
         return None
-    return situation.deal_with(other, *(_move(situation, near[each], at) for each in (situation.power, other)))
+    return situation.deal_with(
+        other, *(_move(situation, near[each], at) for each in (situation.power, other))
+    )
 
 
 def _supported_moves(situation: Situation, mover: Power, helper: Power) -> list[tuple[Gives, Gives]]:
-    """Lists moves into a contested centre, each with the helper's support. The likeliest to tell come first."""
+    """Lists moves into a contested centre, each with the helper's support, the best first."""
     belief, units = situation.belief, situation.view.units
     found: list[tuple[float, Gives, Gives]] = []
     for center in sorted(belief.board.centers):
@@ -122,7 +128,12 @@ def _move(situation: Situation, unit: Unit, to: Province) -> Gives:
 def _are_apart(one: tuple[Term, ...], other: tuple[Term, ...]) -> bool:
     """Whether two sets of terms share no unit and no target."""
     first, second = (
-        {at for each in terms if isinstance(each, Gives) for at in (each.order.unit.province, target_of(each.order))}
+        {
+            at
+            for each in terms
+            if isinstance(each, Gives)
+            for at in (each.order.unit.province, target_of(each.order))
+        }
         for terms in (one, other)
     )
     return first.isdisjoint(second)

@@ -31,7 +31,7 @@ def objection(deal: Deal, situation: Situation) -> Reason | None:
         return Reason(Why.BROKE_WORD)
     if province := _center_given_up(deal, situation):
         return Reason(Why.NEEDS_THE_PLACE, province=province)
-    if deal.last and deal.last.year > move.year + _YEARS_BOUND:
+    if deal.last and deal.last.year > move.year + (0 if situation.fronts.lead(partner) else _YEARS_BOUND):
         return Reason(Why.TOO_LONG)
     return None
 
@@ -40,7 +40,10 @@ def reason_to_refuse(deal: Deal, situation: Situation) -> Reason:
     """Says why a deal is not good enough."""
     power, fronts = situation.power, situation.fronts
     partner = deal.partner_of(power)
-    repute, thirds = situation.repute(partner), [each.power for each in deal.terms if isinstance(each, Against)]
+    repute, thirds = (
+        situation.repute(partner),
+        [each.power for each in deal.terms if isinstance(each, Against)],
+    )
     givers = {each.unit.power for each in deal.orders if not isinstance(each, Move)}
     givers |= {each.power for each in deal.terms if isinstance(each, KeepsOut)}
     is_prey = all(fronts.prize(each) <= fronts.prize(partner) for each in fronts.neighbours)
@@ -57,13 +60,15 @@ def reason_to_refuse(deal: Deal, situation: Situation) -> Reason:
 
 
 def reason_to_agree(deal: Deal, situation: Situation, worth: float) -> Reason:
-    power, fronts, view = situation.power, situation.fronts, situation.view
+    power, fronts = situation.power, situation.fronts
     partner = deal.partner_of(power)
     aid = [each for each in deal.orders if isinstance(each, Support | Convoy)]
     given = [each for each in aid if each.unit.power == power]
     wanted = [target_of(each) or _aided(each) for each in aid if each.unit.power == partner]
     foes = [each.power for each in deal.terms if isinstance(each, Against)]
-    foes += [each for order in given if (each := victim_of(order, situation)) not in (None, *deal.powers) and each]
+    foes += [
+        each for order in given if (each := victim_of(order, situation)) not in (None, *deal.powers) and each
+    ]
     if leader := next((each for each in foes if fronts.lead(each) >= _FEARED), None):
         return Reason(Why.LEADER, leader)
     if wanted and worth > 0:
@@ -73,7 +78,7 @@ def reason_to_agree(deal: Deal, situation: Situation, worth: float) -> Reason:
     if foe := next((each for each in foes if each in fronts.neighbours), None):
         return Reason(Why.COMMON_ENEMY, foe)
     is_calming = not aid and any(isinstance(each, Peace | KeepsOut) for each in deal.terms)
-    if is_calming and partner in fronts.neighbours and not view.out:
+    if is_calming and partner in fronts.neighbours:
         return Reason(Why.QUIET_BORDER)
     return Reason(Why.GAINS if worth > 0.1 else Why.COSTS_NOTHING)
 
@@ -92,7 +97,9 @@ def _center_given_up(deal: Deal, situation: Situation) -> Province | None:
     power, view = situation.power, situation.view
     partner = deal.partner_of(power)
     guarded = {target_of(each) for each in deal.orders if isinstance(each, Move) and each.unit.power == power}
-    given: set[Province | None] = {each.province for each in deal.terms if isinstance(each, KeepsOut) and each.power == power}
+    given: set[Province | None] = {
+        each.province for each in deal.terms if isinstance(each, KeepsOut) and each.power == power
+    }
     for order in deal.orders:
         mover = view.units.get(_aided(order)) if isinstance(order, Support | Convoy) else order.unit
         is_bounce = isinstance(order, Move) and target_of(order) in guarded

@@ -57,7 +57,7 @@ class Scales:
     @cached_property
     def _outlook(self) -> Outlook:
         each = self._situation
-        return Outlook(each.view, self._seed, self._effort, each.past, each.deals, self._considered)
+        return Outlook(each.view, self._seed, max(self._effort, 2), each.past, each.deals, self._considered)
 
     @cached_property
     def _without(self) -> float:

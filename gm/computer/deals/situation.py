@@ -31,6 +31,14 @@ class Situation:
     deals: Sequence[Deal]
     _reputes: dict[Power, Repute] = field(default_factory=dict, init=False)
 
+    @classmethod
+    def of(cls, view: View, past: Sequence[Report], deals: Sequence[Deal]) -> "Situation":
+        """An eliminated power judges from where it last stood, so that its answers do not show its end."""
+        lived = [each.before for each in past if each.before.own_units and each.before.own_centers]
+        if view.out and lived:
+            view = replace(view, units=lived[-1].units, centers=lived[-1].centers)
+        return cls(view, past, deals)
+
     @property
     def power(self) -> Power:
         return self.view.power or ""
@@ -79,17 +87,18 @@ class Situation:
     def has_agreed(self, deal: Deal) -> bool:
         return all(is_covered(term, deal, self.binding) for term in deal.terms)
 
+    def is_at_peace(self, deal: Deal) -> bool:
+        """Whether, with a deal, it is at peace with the partner."""
+        return Peace() in deal.terms or deal.partner_of(self.power) in self.friends
+
     def can_give(self, deal: Deal) -> bool:
-        """Whether a deal's orders can be given. While it has units to remove, it promises none."""
+        """Whether a deal's orders can be given. It promises none while it may be about to lose units."""
         is_shrinking = self.view.phases[-1].stage is not Stage.MOVEMENT and self.view.balance < 0
         has_own = any(each.unit.power == self.power for each in deal.orders)
-        return is_possible(deal, self.ahead) and not (is_shrinking and has_own)
-
-    def clashing(self, deal: Deal) -> list[Deal]:
-        return [each for each in self.binding if clashes(deal, each, self.ahead)]
+        return is_possible(deal, self.ahead) and not (has_own and (is_shrinking or self.view.out))
 
     def leaves_room(self, deal: Deal, spare: int = 0) -> bool:
-        """Whether it would still have somewhere to grow, and could make peace with `spare` more neighbours."""
+        """Whether it would still have somewhere to grow, even after `spare` more such deals."""
         partner, fronts = deal.partner_of(self.power), self.fronts
         if Peace() not in deal.terms or partner not in fronts.neighbours:
             return True
@@ -97,4 +106,4 @@ class Situation:
         return is_outmatched or fronts.has_room(self.friends | {partner}, spare)
 
     def can_keep(self, deal: Deal) -> bool:
-        return not self.view.out and self.can_give(deal) and not self.clashing(deal)
+        return self.can_give(deal) and not any(clashes(deal, each, self.ahead) for each in self.binding)

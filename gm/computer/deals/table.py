@@ -6,7 +6,7 @@ from random import Random
 
 from gm.computer.deals.bargain import answer, overtures
 from gm.computer.deals.situation import Situation
-from gm.computer.deals.terms import Deal, Stand, Verdict
+from gm.computer.deals.terms import Deal, Peace, Stand, Verdict
 from gm.rules.units import Power
 from gm.views.view import Report, View
 
@@ -35,7 +35,7 @@ def hold_talks(dealers: Sequence[Dealer], effort: int) -> Talks:
     """Returns what comes of one round of offers before a move. The same arguments give the same talks.
 
     Each makes its offers without knowing who is a computer. But computers answer before any person can write,
-    so here none takes up a deal that would spoil an offer to a person, or leave no room for a person's peace.
+    so here none makes peace twice, spoils an offer to a person, or leaves no room for a person's peace.
     """
     seats = {each.view.power or "": each for each in dealers}
     said = {
@@ -80,8 +80,13 @@ class _Table:
             dealer = self._dealer(power)
             hoped = [each for each in self._waiting if each.proposer == power]
             situation = Situation(dealer.view, dealer.past, [*dealer.deals, *hoped])
-            spare = not hoped and deal.partner_of(power) not in situation.friends
-            if situation.has_agreed(deal) or not (situation.can_keep(deal) and situation.leaves_room(deal, spare)):
+            is_new = Peace() in deal.terms and deal.partner_of(power) not in situation.friends
+            if is_new and any(power in each.powers and Peace() in each.terms for each in self.agreed):
+                return False
+            spare = is_new and not any(Peace() in each.terms for each in hoped)
+            if situation.has_agreed(deal) or not (
+                situation.can_keep(deal) and situation.leaves_room(deal, spare)
+            ):
                 return False
         return True
 

@@ -9,7 +9,9 @@ from gm.rules.phase import Stage, Step
 from gm.rules.units import Power
 
 _WANTED = 0.05
-_YEARS_SILENT = 2
+_CLOSE = 0.45
+"""The part of its chief front from which a bare peace is worth a letter."""
+_YEARS_SILENT, _MOVES_SILENT = 2, 3
 
 
 def fresh_treaty(situation: Situation, other: Power) -> Deal | None:
@@ -30,23 +32,26 @@ def fresh_treaty(situation: Situation, other: Power) -> Deal | None:
 
 
 def fresh_attacks(situation: Situation, other: Power) -> list[Deal]:
-    """Lists joint attacks with a friend, but none on a centre that it passed over in the last move."""
-    if not _is_friend(situation, other):
-        return []
-    deals, then = joint_attacks(situation, other), _earlier(situation, 1)
-    if not (deals and then and _is_friend(then, other)):
-        return deals
-    if any(each.orders and each.first == then.move and other in each.powers for each in situation.deals):
-        return deals
-    ignored = [_aims(each) for each in joint_attacks(then, other)]
-    return [each for each in deals if _aims(each) not in ignored]
+    """Lists joint attacks with a friend, but none that could have been made since the two last made one."""
+    deals = joint_attacks(situation, other) if _is_friend(situation, other) else []
+    joint = {each.first for each in situation.deals if each.orders and other in each.powers}
+    for moves in range(1, _MOVES_SILENT + 1):
+        then = _earlier(situation, moves) if deals else None
+        if not then or then.move in joint:
+            break
+        ignored = [_aims(each) for each in joint_attacks(then, other)] if _is_friend(then, other) else []
+        deals = [each for each in deals if _aims(each) not in ignored]
+    return deals
 
 
 def _wanted(situation: Situation, other: Power) -> Deal | None:
-    deal = treaty(situation, other) if other in situation.fronts.neighbours else None
-    if deal and situation.leaves_room(deal, spare=other not in situation.friends):
-        return deal if longer_view(deal, situation) >= _WANTED else None
-    return None
+    fronts = situation.fronts
+    deal = treaty(situation, other)
+    if not deal or not situation.leaves_room(deal, spare=other not in situation.friends):
+        return None
+    is_close = fronts.front(other) >= _CLOSE * max(map(fronts.front, situation.regards))
+    matters = is_close or (other in fronts.neighbours and len(deal.terms) > 1)
+    return deal if matters and longer_view(deal, situation) >= _WANTED else None
 
 
 def _is_friend(situation: Situation, other: Power) -> bool:

@@ -8,14 +8,18 @@ from gm.rules.orders import Convoy, Move, Support
 from gm.rules.units import Power, Province, province_of
 
 _CENTER, _FIELD, _TWO_MOVES_OFF = 0.6, 0.12, 0.4
-"""What it is worth to be free to enter a centre, or any other province, and the part left from further off."""
+"""The worth of being free to enter a centre, or any other province; and the part left further off."""
 _GRUDGE, _UNGUARDED = 0.25, 0.6
+_MOST_FOR_WORDS = 0.6
+"""Promises are cheap, so no heap of them buys a centre."""
 
 
 def longer_view(deal: Deal, situation: Situation) -> float:
     """Sums what the deal's new terms are worth, less the risk of telling the partner its orders."""
     new = [term for term in deal.terms if not is_covered(term, deal, situation.binding)]
-    return sum(of_term(term, deal, situation) for term in new) - _exposure(deal, situation)
+    worths = [of_term(term, deal, situation) for term in new]
+    hopes, costs = sum(max(each, 0) for each in worths), sum(min(each, 0) for each in worths)
+    return min(hopes, _MOST_FOR_WORDS) + costs - _exposure(deal, situation)
 
 
 def of_term(term: Term, deal: Deal, situation: Situation) -> float:
@@ -38,8 +42,9 @@ def of_term(term: Term, deal: Deal, situation: Situation) -> float:
             ours = _stake(power, province, situation)
             if keeper == power:
                 return -ours
-            is_near = ours or situation.view.centers.get(province) == power
-            return repute.trust * _stake(partner, province, situation) if is_near else 0
+            is_own = situation.view.centers.get(province) == power
+            matters = not situation.is_at_peace(deal) if is_own else ours > 0
+            return repute.trust * _stake(partner, province, situation) if matters else 0
         case Gives(Support() | Convoy() as order) if order.unit.power == power:
             return _of_favour(order, partner, situation)
     return 0
@@ -59,7 +64,12 @@ def _of_favour(order: Support | Convoy, partner: Power, situation: Situation) ->
         return 0
     regard, victim = repute.regard, victim_of(order, situation)
     worth = 0.3 * min(regard.helped_us, 1) - 0.1 * max(regard.we_helped - regard.helped_us, 0)
-    worth += 0.15 * repute.trust if partner in situation.friends else -0.1
+    if partner in situation.friends:
+        # Of two friends who want the same centre, the smaller has the better claim.
+        counts = situation.belief.counts
+        worth += repute.trust * (0.35 if counts[partner] <= counts[situation.power] else 0.2)
+    else:
+        worth -= 0.1
     worth -= 0.2 * min(regard.attacked_us, 1) + 0.6 * fronts.lead(partner)
     if victim in situation.regards and victim != partner:
         is_foe = any(Against(victim) in each.terms for each in situation.binding)
@@ -72,7 +82,8 @@ def _stake(power: Power, province: Province, situation: Situation) -> float:
     near = [unit for unit in (*belief.reach[province], belief.units.get(province)) if unit]
     further = [unit for at in belief.board.neighbours[province] for unit in belief.reach[at]]
     nearness = next(
-        (part for part, units in ((1, near), (_TWO_MOVES_OFF, further)) if power in {u.power for u in units}), 0
+        (part for part, units in ((1, near), (_TWO_MOVES_OFF, further)) if power in {u.power for u in units}),
+        0,
     )
     return nearness * (_CENTER if province in belief.board.centers else _FIELD)
 
@@ -94,6 +105,5 @@ def _exposure(deal: Deal, situation: Situation) -> float:
             count += sum(belief.chance(unit) for unit in free if unit.power == partner) > guards
         return count
 
-    is_bound = partner in situation.friends or Peace() in deal.terms
-    risk = 1 - situation.repute(partner).trust if is_bound else _UNGUARDED
+    risk = 1 - situation.repute(partner).trust if situation.is_at_peace(deal) else _UNGUARDED
     return risk * max(open_to_partner([*earlier, deal]) - open_to_partner(earlier), 0)
