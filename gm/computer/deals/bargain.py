@@ -1,7 +1,6 @@
 """Answers proposals and makes offers, from one power's View, reports and deals."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import islice
 from random import Random
 
@@ -68,7 +67,10 @@ def overtures(
     treaties = [deal for each in others if (deal := fresh_treaty(situation, each))]
     attacks = [deal for each in others for deal in fresh_attacks(situation, each)]
     scales, offers = Scales(situation, seed, effort, ()), list[Stand]()
-    worthy = [*islice(filter(scales.is_open, attacks), _ATTACKS), *islice(filter(scales.is_open, treaties), 1)]
+    worthy = [
+        *islice(filter(scales.is_open, attacks), _ATTACKS),
+        *islice(filter(scales.is_open, treaties), 1),
+    ]
     for deal in worthy:
         made = [each.deal for each in offers]
         is_second = deal.orders and any(each.other == deal.other for each in made)

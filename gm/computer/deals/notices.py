@@ -9,6 +9,7 @@ from gm.rules.units import Power
 
 _BURDEN = -0.25
 """The worth, in centres, below which it ends a deal. That is well below where it would agree to one."""
+_YEARS_STUCK = 2
 
 
 def notices(situation: Situation) -> list[Stand]:
@@ -43,8 +44,23 @@ def _worth(deals: list[Deal], situation: Situation) -> float:
 
 
 def _is_in_the_way(partner: Power, worth: float, situation: Situation) -> bool:
-    peace = situation.deal_with(partner, Peace())
-    return worth < _BURDEN or (partner in situation.friends and not situation.leaves_room(peace))
+    if worth < _BURDEN:
+        return True
+    if partner not in situation.friends:
+        return False
+    return not situation.leaves_room(situation.deal_with(partner, Peace())) or _is_stuck_behind(
+        partner, situation
+    )
+
+
+def _is_stuck_behind(partner: Power, situation: Situation) -> bool:
+    """Whether it has stood still for years, and its best hope is a weaker friend who has been no help."""
+    fronts, now = situation.fronts, len(situation.view.own_centers)
+    since = replace(situation.move, year=situation.move.year - _YEARS_STUCK)
+    counts = {len(each.before.own_centers) for each in situation.past if each.phase >= since}
+    is_old = any(each.first <= since for each in situation.binding if partner in each.powers)
+    is_prey = fronts.prize(partner) >= max(fronts.threat(partner), *map(fronts.prize, situation.regards))
+    return is_old and counts == {now} and is_prey and situation.regards[partner].helped_us < 0.3
 
 
 def _reason(partner: Power, situation: Situation) -> Reason:

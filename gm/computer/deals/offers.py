@@ -76,6 +76,7 @@ def counters(situation: Situation, refused: Deal) -> Iterator[Deal]:
             yield replace(deal, terms=(*terms, *price))
         if Peace() not in terms and other not in situation.friends:
             yield replace(deal, terms=(Peace(), *terms), last=None)
+        yield from (each for each in joint_attacks(situation, other) if not set(each.terms) & set(terms))
     outs = [each for each in terms if isinstance(each, KeepsOut) and each.power == power]
     if mirrored := [term for each in outs if (term := KeepsOut(other, each.province)) not in terms]:
         yield replace(deal, terms=(*terms, *mirrored))

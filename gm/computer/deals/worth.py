@@ -69,7 +69,7 @@ def _of_favour(order: Support | Convoy, partner: Power, situation: Situation) ->
         counts = situation.belief.counts
         worth += repute.trust * (0.35 if counts[partner] <= counts[situation.power] else 0.2)
     else:
-        worth -= 0.1
+        worth -= 0.2
     worth -= 0.2 * min(regard.attacked_us, 1) + 0.6 * fronts.lead(partner)
     if victim in situation.regards and victim != partner:
         is_foe = any(Against(victim) in each.terms for each in situation.binding)
