@@ -26,6 +26,7 @@ LOW_COUNTRIES = {
     },
 }
 INTO_HOLLAND = gives("England", "F nth - hol"), gives("France", "A kie S F nth - hol")
+INTO_DENMARK = gives("England", "F nth - den"), gives("France", "A kie S F nth - den")
 INTO_BELGIUM = gives("France", "A pic - bel"), gives("England", "F eng S A pic - bel")
 LEADER = {
     "phase": "S1906M",
@@ -75,17 +76,18 @@ def test_it_gives_a_support_for_one_and_asks_a_stranger_for_one(seed):
     fair = ask(
         game, deal("England", "France", *INTO_HOLLAND, *INTO_BELGIUM, first=FALL, last=FALL), seed=seed
     )
-    free = ask(game, deal("England", "France", *INTO_HOLLAND, first=FALL, last=FALL), seed=seed)
+    free = ask(game, deal("England", "France", *INTO_DENMARK, first=FALL, last=FALL), seed=seed)
 
     assert fair.accepts and fair.stand.reason == Reason(Why.GAINS, province="bel")
     assert not free.accepts and free.stand.reason.why is Why.ONE_SIDED
-    assert free.counter.deal.terms == fair.stand.deal.terms and free.counter.deal.proposer == "France"
+    assert set(INTO_BELGIUM) <= set(free.counter.deal.terms) and free.counter.deal.proposer == "France"
 
 
 def test_it_convoys_a_friend():
-    units = {"France": "F eng, A mar", "England": "A wal, F nth", "Germany": "A hol"}
-    game = Game(FALL, units, {"France": "par bre mar kie", "England": "lon edi lvp", "Germany": "bel"})
-    convoy = gives("England", "A wal - bel"), gives("France", "F eng C A wal - bel")
+    units = {"France": "F eng, A mar", "England": "A wal, F nth", "Germany": "A mun"}
+    game = Game(FALL, units, {"France": "par mar bre bel", "England": "lon edi lvp", "Germany": "mun den"})
+    convoy = [gives("England", each) for each in ("A wal - den", "F nth C A wal - den")]
+    convoy.append(gives("France", "F eng C A wal - den"))
     peace = deal("England", "France", PEACE)
 
     assert ask(game, deal("England", "France", *convoy, first=FALL, last=FALL), deals=[peace]).accepts

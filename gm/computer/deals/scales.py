@@ -1,6 +1,7 @@
 """Weighs deals for one power: the coming move by its search, and the years after by the longer view."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from gm.computer.deals.reasons import objection, reason_to_agree
@@ -13,6 +14,9 @@ FAIR = -0.05
 """The least worth, in centres, at which it agrees. The search cannot tell a smaller loss from none."""
 _HOPELESS = -1.0
 """A longer view that no one move makes up for."""
+_CLOSE = 0.35
+"""A worth so near to nothing that it takes a second opinion."""
+_LEAST_EFFORT = 2
 _FOR_YEARS = 0.5
 """How much the coming move counts in a lasting deal without orders, since one search is a noisy guide."""
 
@@ -21,7 +25,8 @@ class Scales:
     """Weighs any of the deals `considered`. It searches only when it must, and for each deal once."""
 
     def __init__(self, situation: Situation, seed: object, effort: int, considered: Sequence[Deal]) -> None:
-        self._situation, self._seed, self._effort, self._considered = situation, seed, effort, considered
+        self._situation = situation
+        self._first, self._second = (_Opinion(situation, (seed, n), effort, considered) for n in range(2))
         self._worths: dict[Deal, float] = {}
 
     def is_open(self, deal: Deal) -> bool:
@@ -36,15 +41,28 @@ class Scales:
 
     def worth(self, deal: Deal) -> float:
         if deal not in self._worths:
-            self._worths[deal] = longer_view(deal, self._situation) + self._next_move(deal)
+            years, move = longer_view(deal, self._situation), self._first.gain(deal)
+            if deal.orders and abs(years + move) < _CLOSE:
+                move = (move + self._second.gain(deal)) / 2
+            self._worths[deal] = years + move
         return self._worths[deal]
 
     def stand(self, deal: Deal) -> Stand:
         """Returns a deal with the reason for wanting it."""
         return Stand(deal, reason_to_agree(deal, self._situation, self.worth(deal)))
 
-    def _next_move(self, deal: Deal) -> float:
-        situation = self._situation
+
+@dataclass(frozen=True)
+class _Opinion:
+    """One search of the coming move."""
+
+    situation: Situation
+    seed: object
+    effort: int
+    considered: Sequence[Deal]
+
+    def gain(self, deal: Deal) -> float:
+        situation = self.situation
         partner, binding = deal.partner_of(situation.power), situation.binding
         if situation.has_agreed(deal):
             return 0
@@ -56,9 +74,11 @@ class Scales:
 
     @cached_property
     def _outlook(self) -> Outlook:
-        each = self._situation
-        return Outlook(each.view, self._seed, max(self._effort, 2), each.past, each.deals, self._considered)
+        each = self.situation
+        return Outlook(
+            each.view, self.seed, max(self.effort, _LEAST_EFFORT), each.past, each.deals, self.considered
+        )
 
     @cached_property
     def _without(self) -> float:
-        return self._outlook.worth(self._situation.binding)
+        return self._outlook.worth(self.situation.binding)
