@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from zlib import crc32
 
 from gm.computer.deals.promises import Breach, breaches, in_force
 from gm.computer.deals.terms import Against, Deal, Gives, KeepsOut, Peace, Reason, Stand, Term, Verdict, Why
 from gm.letters.buttons import Button
+from gm.letters.proposals.heard import coming_move
 from gm.notation.writing import name_place, write_order
 from gm.reports.buttons import write_button
 from gm.reports.templating import Templates
@@ -76,15 +78,21 @@ class Voice:
     templates: Templates
     view: View
     to: Power
+    topic: str = ""
+    """It only varies the wording."""
 
     def accepts(self, stand: Stand) -> Message:
         """Agrees to a proposal, and says it back."""
         deal, reason = self._deal(stand.deal), self._reason(stand.reason)
-        return _said(self.templates.say("deals/messages.accepts", voice=self, deal=deal, reason=reason))
+        return _said(
+            self.templates.say("deals/messages.accepts", voice=self._on(stand.deal), deal=deal, reason=reason)
+        )
 
     def confirms(self, deal: Deal) -> Message:
         """Says back an offer of its own that was taken up."""
-        return _said(self.templates.say("deals/messages.confirms", voice=self, deal=self._deal(deal)))
+        return _said(
+            self.templates.say("deals/messages.confirms", voice=self._on(deal), deal=self._deal(deal))
+        )
 
     def answers(self, verdict: Verdict) -> Message:
         """Accepts, refuses or counters."""
@@ -94,7 +102,7 @@ class Voice:
 
     def refuses(self, stand: Stand, counter: Stand | None = None) -> Message:
         deal = None if self.view.blind else self._deal(stand.deal)
-        return self._refusal(deal, stand.reason, counter)
+        return (self._on(stand.deal) if deal else self)._refusal(deal, stand.reason, counter)
 
     def cannot(self) -> Message:
         """Answers a request that no units can carry out."""
@@ -108,7 +116,9 @@ class Voice:
 
     def offers(self, stand: Stand) -> Message:
         deal, reason = self._deal(stand.deal), self._reason(stand.reason)
-        text = self.templates.say("deals/messages.offers", voice=self, deal=deal, reason=reason)
+        text = self.templates.say(
+            "deals/messages.offers", voice=self._on(stand.deal), deal=deal, reason=reason
+        )
         return _said(text, self.button(stand.deal))
 
     def gives_notice(self, stand: Stand) -> Message:
@@ -154,9 +164,12 @@ class Voice:
         return deal_button(self.templates, self.view.board, deal, self.to)
 
     def pick(self, *wordings: str) -> str:
-        """Chooses among ways to say a thing, by nothing but the two powers and the phase."""
-        key = f"{self.view.power} {self.to} {self.view.phase.year} {self.view.phase.season} {wordings[0]}"
+        """Chooses among ways to say a thing, by nothing but the two powers, the season and the topic."""
+        key = f"{self.view.power} {self.to} {self.view.phase.code[:-1]} {self.topic} {wordings[0]}"
         return wordings[crc32(key.encode()) % len(wordings)]
+
+    def _on(self, deal: Deal) -> "Voice":
+        return replace(self, topic=repr(deal.terms))
 
     def _refusal(self, deal: DealWords | None, reason: Reason, counter: Stand | None) -> Message:
         text = self.templates.say(
@@ -210,10 +223,17 @@ def deals_list(
     """Answers DEALS from the reader's own View, reports, agreed deals and the offers open to them."""
     board, reader = view.board, view.power or ""
     standing = in_force(deals, past, view.phase)
-    broken = {each.deal: each for each in reversed(breaches(deals, past))}
+    seen = breaches(deals, past)
+    broken = {each.deal: each for each in reversed(seen)}
     over = [each for each in deals if each not in standing]
-    # A deal that ended before its time, and was not itself broken, fell with another.
-    fallen = [each for each in over if each.covers(view.phase) or view.phase < each.first]
+    # A breach cuts short the two powers' other deals too.
+    fallen = [
+        deal
+        for deal, each in product(over, seen)
+        if deal.has_powers_of(each.deal)
+        and deal.covers(each.phase)
+        and deal.covers(coming_move(each.phase.next))
+    ]
 
     def row(deal: Deal) -> dict[str, object]:
         return {"partner": deal.partner_of(reader), "deal": deal_words(deal, board)}

@@ -5,19 +5,21 @@ from random import Random
 
 import pytest
 
+from gm.computer.deals.promises import Breach
 from gm.computer.deals.terms import Against, Deal, Gives, KeepsOut, Peace, Reason, Stand, Why
 from gm.letters.letter import Setting
 from gm.letters.parts import Press
 from gm.letters.proposals import Heard, Meaning, read_proposal
 from gm.letters.proposals.exact import is_possible
 from gm.letters.reader import read_letter
-from gm.reports.deals import Voice, deal_button
+from gm.reports.deals import Voice, deal_button, deals_list
 from gm.reports.templating import Templates
 from gm.rules.board import load_board
 from gm.rules.boards.files import built_in_names
 from gm.rules.orders import Convoy, Hold, Move, Support
 from gm.rules.phase import Phase, Step
-from gm.views.view import View
+from gm.rules.rulings import Ruling
+from gm.views.view import Report, View
 from tests.own_boards import AWKWARD, ITALY
 
 TEMPLATES, BOARD = Templates(), load_board()
@@ -76,3 +78,36 @@ def test_in_blind_every_refusal_is_the_same():
         voice.refuses(Stand(deal, Reason(why, "Italy", "bel"))) for why in Why for deal in (PEACE, hold)
     }
     assert refusals == {voice.cannot()}
+
+
+def test_one_power_does_not_answer_every_deal_in_the_same_words():
+    voice, reason = Voice(TEMPLATES, VIEW, "France"), Reason(Why.QUIET_BORDER)
+    deals = [replace(PEACE, terms=(KeepsOut("France", at),)) for at in BOARD.names]
+    assert len({voice.accepts(Stand(each, reason)).text.splitlines()[0] for each in deals}) > 3
+
+
+def test_a_complaint_names_the_order_and_the_term_except_in_blind():
+    term, order = KeepsOut("France", "bur"), Move(VIEW.units["par"], "bur")
+    breach = Breach(replace(PEACE, terms=(term,)), "France", SPRING, term, order)
+    text = Voice(TEMPLATES, VIEW, "France").complains(breach).text
+    assert '"You keep out of Burgundy." But you ordered A Paris - Burgundy.\n\nAll our deals are off' in text
+    assert "Burgundy" not in Voice(TEMPLATES, replace(VIEW, blind=True), "France").complains(breach).text
+
+
+def test_the_list_says_how_each_deal_ended():
+    before = replace(VIEW, power="France")
+    after = replace(before, phase=Phase(1903, Step.SPRING_MOVES))
+    past = [Report(before, (Ruling(Move(VIEW.units["par"], "bur")),), (), before)]
+    deals = [
+        replace(PEACE, last=Phase(1901, Step.FALL_MOVES)),
+        replace(PEACE, terms=(KeepsOut("France", "bur"),), last=SPRING),
+        replace(PEACE, other="Italy", last=SPRING),
+        replace(PEACE, other="England"),
+    ]
+    text = deals_list(
+        TEMPLATES, after, past, deals, [Deal("Russia", "France", (Peace(),), after.phase, None)]
+    )
+    assert "With England: Both keep the peace" in text and "Accept peace" in text
+    assert "Germany, peace, from Spring 1901: ended when another deal was broken" in text
+    assert "Germany, keeping out of Burgundy, from Spring 1901: broken by you in Spring 1901" in text
+    assert "Italy, peace, from Spring 1901: kept" in text
