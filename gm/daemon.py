@@ -23,6 +23,7 @@ from gm.judge.status.health import note_fault
 from gm.judge.status.heartbeat import send_heartbeat
 from gm.judge.status.post_trouble import READING, SENDING
 from gm.judge.thinking.hints import give_hint
+from gm.judge.thinking.talks import send_due_talks, think_of_talk
 from gm.judge.thinking.thinker import decide, think_ahead
 from gm.mail.transport.idle import Watcher
 from gm.store.auto_backup import AutoBackup
@@ -144,6 +145,8 @@ class Daemon:
 
         if self._goes_on():
             self._check_clock()
+            if send_due_talks(self._office):
+                self._wake(self._sending)
             self._awaited = work(self._office, progressed)
             if self._awaited:
                 self._wake(self._thinking)
@@ -154,13 +157,17 @@ class Daemon:
                 prune(self._office)
 
     def _think(self) -> None:
-        """Has the computer choose: first the orders that a letter or a deadline waits for, and hints last."""
+        """Has the computer think: of orders that a step waits for, then of talks, other orders and hints."""
         self._has_thought, apart = False, self._scheduler.running
         while self._goes_on():
             awaited, self._awaited = self._awaited, []
             if awaited:
                 decide(self._office, awaited, apart, self._goes_on)
-            elif not (think_ahead(self._office, apart, self._goes_on) or give_hint(self._office, apart)):
+            elif not (
+                think_of_talk(self._office, apart)
+                or think_ahead(self._office, apart, self._goes_on)
+                or give_hint(self._office, apart)
+            ):
                 return
             self._has_thought = True
             self._wake(self._judging)

@@ -172,7 +172,7 @@ class Club:
         self.create(*arguments, **options)
         return self.run()
 
-    def create(self, name="test", players=POWERS, at=None, computers=(), **options):
+    def create(self, name="test", players=POWERS, at=None, computers=(), unplayed=(), **options):
         """Make a game. `players` may give addresses; `at` is a first position."""
         self.name = name
         addresses = players if isinstance(players, dict) else {power: address(power) for power in players}
@@ -180,7 +180,16 @@ class Club:
         opening = patch.object(Course, "opening", lambda _: Course(at)) if at else nullcontext()
         with opening, self.office.database.writing() as session:
             settings = game_settings(self.office, options)
-            create_game(self.office, session, name, settings, entrants, "a test", computers=computers)
+            create_game(
+                self.office,
+                session,
+                name,
+                settings,
+                entrants,
+                "a test",
+                computers=computers,
+                unplayed=unplayed,
+            )
 
     def gm(self, *arguments, status=0):
         """Run a command of the command line, and return what it printed."""

@@ -17,6 +17,7 @@ from gm.judge.play.computer_orders import Undecided
 from gm.judge.play.sight import record_look, sight_of
 from gm.judge.post.fetch import fetch_mail, open_mailbox, read_to
 from gm.judge.post.inbox_queue import call_forward
+from gm.judge.thinking.talks import think_of_talk
 from gm.judge.thinking.thinker import decide
 from gm.letters.reader import read_given
 from gm.letters.verbs import Command, Trait, Verb
@@ -55,7 +56,7 @@ def process_now(office: Office, name: str, phase: str, unread: bool) -> str:
             ) from None
     with office.database.writing() as session:
         call_forward(session, game_id, office.clock())
-    while decisions := work(office):
+    while (decisions := work(office)) or think_of_talk(office, apart=False):
         decide(office, decisions)
 
     def run(match: Match) -> str:
@@ -74,6 +75,7 @@ def _once_decided(office: Office, name: str, change: Callable[[Match], str]) -> 
                 return change(match_named(office, session, name))
         except Undecided as need:
             decide(office, need.decisions)
+            think_of_talk(office, apart=False)
 
 
 def _give(match: Match, commands: tuple[Command, ...], truth: bool = False) -> str:

@@ -10,7 +10,7 @@ from gm.judge.match import JUDGE, Match
 from gm.judge.office import Office
 from gm.judge.post.outbox import tell_masters
 from gm.store.games import Game, Status
-from gm.store.post import AT_ONCE, Posted, Progress, RationedMail, Reason, Received, State
+from gm.store.post import AT_ONCE, HELD, Posted, Progress, RationedMail, Reason, Received, State
 from gm.store.rounds import Round
 
 log = logging.getLogger(__name__)
@@ -48,7 +48,8 @@ def mend_times(office: Office) -> None:
 
 
 def _mend_post(session: Session, now: datetime) -> None:
-    session.execute(update(Posted).where(Posted.state == State.WAITING).values(not_before=AT_ONCE))
+    waiting = update(Posted).where(Posted.state == State.WAITING, Posted.not_before != HELD)
+    session.execute(waiting.values(not_before=AT_ONCE))
     session.execute(update(Received).where(Received.state == State.WAITING).values(not_before=AT_ONCE))
     for column in (Posted.created, Posted.sent, Posted.failed, Received.handled, RationedMail.at):
         session.execute(update(column.class_).where(column > now).values({column: now}))

@@ -81,6 +81,10 @@ class Match:
         return self.options.load_board()
 
     @property
+    def private_press(self) -> bool:
+        return self.options.press in ("white", "grey")
+
+    @property
     def started(self) -> bool:
         return self.game.round_id is not None
 

@@ -267,6 +267,11 @@ class Verb(StrEnum):
         section="Asking", words="hint, hints", form=r"hints?\??",
         help=[("HINT", "", "Have the computer suggest orders, if the game allows it. It files nothing.")],
     )
+    DEALS = Definition(
+        "deals", Who.PLAYER, "player.deals.show", Trait.QUESTION,
+        section="Asking", words="deals", form=r"(?:my )?deals\??",
+        help=[("DEALS", "", "Your deals with the computer's powers, and their offers to you.")],
+    )
     WHY = Definition(
         "why", Who.SEAT, "player.board.explain", Trait.QUESTION,
         section="Asking", words="why", form=rf"(?-i:WHY)(?::? {_PLACE}\??)?",

@@ -48,3 +48,9 @@ class Talk(Base):
     """Those of the answer, in a mail's plain form."""
     due: Mapped[datetime | None] = mapped_column(index=True)
     """When it was asked for, and then when it is to be sent. None once that is done."""
+
+    def conclude(self, said: str, buttons: str) -> None:
+        self.said, self.buttons = said, buttons
+
+    def wait_until(self, due: datetime | None) -> None:
+        self.due = due

@@ -11,6 +11,8 @@ from gm.store.columns import Base
 
 AT_ONCE = datetime(1970, 1, 1, tzinfo=UTC)
 """A `not_before` that no clock is behind."""
+HELD = datetime(2999, 1, 1, tzinfo=UTC)
+"""The `not_before` of mail that waits for what the computer says as a round opens."""
 
 
 class State(StrEnum):

@@ -4,15 +4,28 @@ from collections.abc import Callable, Mapping
 from pkgutil import resolve_name
 
 from gm.judge.commands.request import Request
+from gm.judge.play.talks import finish_talks
 from gm.letters.verbs import Command, Verb, Who
 
 HANDLERS: Mapping[Verb, Callable[[Request, Command], None]] = {
     verb: resolve_name(f"{__package__}.{verb.definition.handler}") for verb in Verb if verb.definition.handler
 }
+# These change or use what the computer's answers rest on.
+_AFTER_TALKS = (
+    Verb.PROCESS,
+    Verb.PREVIEW,
+    Verb.SET,
+    Verb.SEPARATE,
+    Verb.BECOME,
+    Verb.EJECT,
+    Verb.REPLACE,
+    Verb.ROLLBACK,
+    Verb.EDIT,
+)
 
 
 def run_command(request: Request, command: Command) -> None:
-    """Checks that the sender may give the command, and obeys it. If it raises Refused, nothing changed."""
+    """Checks that the sender may give the command, and obeys it. If it raises Refused, it changed nothing."""
     who = command.verb.definition.who
     if who is Who.MASTER and not request.is_master:
         meant_zone = command.argument.lower().startswith("timezone")
@@ -21,4 +34,6 @@ def run_command(request: Request, command: Command) -> None:
         raise request.refusal("answers/refusals.no_seat")
     if who is Who.PLAYER:
         request.need_player()
+    if command.verb in _AFTER_TALKS:
+        finish_talks(request.match)
     HANDLERS[command.verb](request, command)

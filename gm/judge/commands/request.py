@@ -63,6 +63,8 @@ class Request:
     """Press went that holds an order of the writer's, was altered, or has nobody to read it."""
     hint_follows: bool = False
     """It asked for a hint, which comes in a mail of its own."""
+    answers_to_follow: int = 0
+    """How many of its messages the computer will answer."""
     scene: Scene | None = None
     topics: list[str] = field(default_factory=list)
     """The commands that were obeyed, for the subject."""

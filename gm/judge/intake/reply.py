@@ -43,14 +43,15 @@ def _goes_without_receipt(request: Request, letter: OpenedLetter) -> bool:
     """Whether the letter was press that went as written, for which no receipt is wanted."""
     seat = request.own_seat()
     as_written = not (letter.content.has_password or letter.content.orders.text)
+    is_answered = request.answers_to_follow == len(request.answers)
     if (
-        (request.match.options.press_receipts == "always" and not seat.less_mail)
+        (request.match.options.press_receipts == "always" and not (seat.less_mail or is_answered))
         or request.doubtful_press
         or request.questions
         or not (as_written and _is_only_press(request))
     ):
         return False
-    if seat.had_press_receipt or seat.less_mail:
+    if seat.had_press_receipt or seat.less_mail or is_answered:
         return True
     seat.note_press_receipt()
     request.answers[-1] += "\n\n" + request.words("press/words.no_more_receipts")

@@ -1,7 +1,7 @@
 """The computer's stored orders, and how they fill in around those that people gave.
 
-They are kept by the View that they were chosen from. So a rollback finds the same ones, and whatever changes
-what the power sees, and nothing else, calls for new ones.
+They are kept by the View and the deals that they were chosen from. So a rollback finds the same ones, and
+whatever changes what the power sees or has promised, and nothing else, calls for new ones.
 """
 
 from collections.abc import Sequence
@@ -10,10 +10,12 @@ from hashlib import sha256
 
 from sqlalchemy import select
 
+from gm.computer.deals.terms import Deal
 from gm.game.course import reports_of
 from gm.game.filing import Filed, file_orders, is_build, without_orders
 from gm.judge.match import COMPUTER, Match
-from gm.judge.play.remembered import last_turns
+from gm.judge.play.deals import all_deals, deals_of
+from gm.judge.play.remembered import all_turns, last_turns
 from gm.notation.conditions import every_order
 from gm.rules.orders import Move, Order, Remove, Retreat, Support, Waive
 from gm.rules.units import Power, province_of
@@ -32,25 +34,27 @@ class Decision:
     view: View
     past: tuple[Report, ...]
     seed: str
+    deals: tuple[Deal, ...] = ()
     cautious: bool = False
     """The orders are a stand-in's, for a player who may miss the deadline."""
 
 
 class Undecided(Exception):
-    """A step needs orders that the computer has yet to choose. It is undone, and taken again afterwards."""
+    """A step waits for the computer's orders, or else its talks. It is undone, and taken again later."""
 
-    def __init__(self, decisions: Sequence[Decision]) -> None:
+    def __init__(self, game: int, decisions: Sequence[Decision] = ()) -> None:
         super().__init__("the computer has yet to choose its orders")
-        self.game, self.decisions = decisions[0].game_id, decisions
+        self.game, self.decisions = game, decisions
 
 
 def chosen_orders(match: Match) -> dict[Power, ComputerOrders | None]:
     """Returns the stored orders, or None, of each power for which the computer has anything to decide."""
     covered = _covered(match)
     views = {power: match.view(power) for power in (*match.computers, *covered)} if match.under_way else {}
+    deals = all_deals(match) if views else []
     # Others' retreats may yet give a power something to adjust.
     digests = {
-        power: digest_of(view, power in covered)
+        power: digest_of(view, [each for each in deals if power in each.powers], power in covered)
         for power, view in views.items()
         if view.has_choice or view.combined
     }
@@ -82,19 +86,20 @@ def decisions_for(match: Match, powers: Sequence[Power], purpose: str) -> list[D
     """Gathers what each power knows. Each `purpose` has its own seeds, so that one gives no other away."""
     turns, decisions = last_turns(match) if powers else [], []
     for power in powers:
-        view = _sorted(match.view(power))
-        past = reports_of(turns, match.options.variant, power)
+        view = sorted_view(match.view(power))
+        deals = deals_of(match, power)
+        past = reports_of(all_turns(match) if deals else turns, match.options.variant, power)
         seed = match.office.derive(purpose, match.game.handle, power, view.phase.code)
         cautious = purpose == "computer" and power not in match.computers
-        digest = digest_of(view, cautious)
-        decisions.append(Decision(match.game.id, digest, with_last_seen(view, past), past, seed, cautious))
+        digest, view = digest_of(view, deals, cautious), with_last_seen(view, past)
+        decisions.append(Decision(match.game.id, digest, view, past, seed, deals, cautious))
     return decisions
 
 
 def need_computer_orders(match: Match) -> None:
     """Raises Undecided unless the computer has chosen for all its powers."""
     if decisions := open_decisions(match):
-        raise Undecided(decisions)
+        raise Undecided(match.game.id, decisions)
 
 
 def computer_filings(match: Match) -> list[Filing]:
@@ -163,10 +168,11 @@ def _clashes(order: Order, given: Order) -> bool:
     return order.unit.province == given.unit.province
 
 
-def _sorted(view: View) -> View:
+def sorted_view(view: View) -> View:
     """Puts a View's units and centres in an order that does not depend on how they came there."""
     return replace(view, units=dict(sorted(view.units.items())), centers=dict(sorted(view.centers.items())))
 
 
-def digest_of(view: View, cautious: bool = False) -> str:
-    return sha256((encode(_sorted(view)) + "cautious" * cautious).encode()).hexdigest()[:32]
+def digest_of(view: View, deals: Sequence[Deal], cautious: bool = False) -> str:
+    known = encode(sorted_view(view)) + "".join(map(encode, deals))
+    return sha256((known + "cautious" * cautious).encode()).hexdigest()[:32]

@@ -15,6 +15,7 @@ from gm.judge.office import Office
 from gm.judge.play.entry import invitation_to
 from gm.judge.play.imported import pending_import_round
 from gm.judge.play.rounds import open_round
+from gm.judge.play.talks import open_talks
 from gm.judge.play.welcome import welcome
 from gm.judge.post.fetch import expect_mail
 from gm.judge.post.outbox import post
@@ -172,6 +173,7 @@ def start(match: Match, with_computers: bool = False) -> None:
     open_round(match, match.first_course, Opening.MASTER)
     if edited := pending_import_round(match):
         match.round.take_edits_of(edited)
+    open_talks(match, match.now)
     for seat in gather_audience(match):
         welcome(match, seat)
 

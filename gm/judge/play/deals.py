@@ -6,7 +6,10 @@ from dataclasses import replace
 from sqlalchemy import delete, select, update
 
 from gm.computer.deals.terms import Deal
+from gm.game.course import reports_of
 from gm.judge.match import Match
+from gm.judge.play.remembered import all_turns
+from gm.reports.deals import deals_list
 from gm.rules.units import Power
 from gm.store.deals import DealRecord, DealStep
 from gm.store.rounds import Round
@@ -37,15 +40,26 @@ def record_deals(match: Match, step: DealStep, deals: Iterable[Deal], press: str
     )
 
 
-def open_offers(match: Match, computer: Power, to: Power) -> list[DealRecord]:
-    """Lists what a computer has offered a power in this round, and has had no answer to, oldest first."""
+def open_offers(match: Match, to: Power, by: Power | None = None) -> list[DealRecord]:
+    """Lists what a power has been offered in this round, and has not answered, oldest first."""
     offers = select(DealRecord).where(
         DealRecord.game_id == match.game.id,
         DealRecord.round_id == match.round.id,
         DealRecord.step == DealStep.OFFERED,
     )
     found = match.session.scalars(offers.order_by(DealRecord.id))
-    return [each for each in found if set(each.deal.powers) == {computer, to}]
+    return [each for each in found if to in each.deal.powers and by in (None, each.deal.partner_of(to))]
+
+
+def has_dealings(match: Match, power: Power) -> bool:
+    return bool(deals_of(match, power) or open_offers(match, power))
+
+
+def deals_in_words(match: Match, power: Power) -> str:
+    """Lists a power's deals and the offers open to it, as far as it knows how they stand."""
+    past = reports_of(all_turns(match), match.options.variant, power)
+    offers = list(dict.fromkeys(each.deal for each in open_offers(match, power)))
+    return deals_list(match.office.templates, match.view(power), past, deals_of(match, power), offers)
 
 
 def roll_deals_back(match: Match, restored: Round) -> None:
@@ -57,5 +71,5 @@ def roll_deals_back(match: Match, restored: Round) -> None:
 
 
 def drop_deals(match: Match) -> None:
-    """Drops all of a game's deals and offers."""
+    """Drops all of a game's deals and offers, as its private press ends."""
     match.session.execute(delete(DealRecord).where(DealRecord.game_id == match.game.id))

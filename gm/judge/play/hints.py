@@ -6,6 +6,7 @@ from sqlalchemy import func, select
 
 from gm.judge.match import Match
 from gm.judge.play.computer_orders import Decision, decisions_for, digest_of
+from gm.judge.play.deals import deals_of
 from gm.judge.play.schedule import phase_length
 from gm.judge.post.game_card import card_of
 from gm.judge.post.outbox import Extras, post
@@ -30,9 +31,14 @@ def can_use_hint(match: Match, seat: Seat) -> bool:
     return match.view(seat.plays).has_choice and not (card.closed or card.waits_for_gm)
 
 
-def ask_for_hint(match: Match, seat: Seat, power: Power, in_reply_to: str | None) -> bool:
-    """Sends a seat its hint, or has it worked out. Returns False if the power has had its share."""
-    digest = digest_of(match.view(power))
+def ask_for_hint(
+    match: Match, seat: Seat, power: Power, in_reply_to: str | None, later: bool = False
+) -> bool:
+    """Sends a seat its hint, or has it worked out. Returns False if the power has had its share.
+
+    With `later` even a stored hint waits its turn, behind any answer that may make a deal.
+    """
+    digest = digest_of(match.view(power), deals_of(match, power))
     hint = match.session.get(Hint, (match.game.id, digest))
     if hint is None:
         had = select(func.count()).where(
@@ -43,7 +49,7 @@ def ask_for_hint(match: Match, seat: Seat, power: Power, in_reply_to: str | None
         hint = Hint(game_id=match.game.id, view_digest=digest, power=power, phase=match.phase)
         match.session.add(hint)
     hint.seat_id, hint.in_reply_to = seat.id, in_reply_to
-    if hint.entries is None:
+    if hint.entries is None or later:
         hint.wait_until(hint.due or match.now)
     elif hint.due is None:
         _post_hint(match, seat, hint)
@@ -53,14 +59,14 @@ def ask_for_hint(match: Match, seat: Seat, power: Power, in_reply_to: str | None
 def decision_for(match: Match, hint: Hint) -> Decision | None:
     """Returns what the computer must decide for a hint, unless that is done or comes too late."""
     seat = match.session.get_one(Seat, hint.seat_id)
-    is_current = hint.view_digest == digest_of(match.view(hint.power))
+    is_current = hint.view_digest == digest_of(match.view(hint.power), deals_of(match, hint.power))
     if hint.entries is None and is_current and can_use_hint(match, seat):
         return decisions_for(match, [hint.power], purpose="hint")[0]
     return None
 
 
 def next_step(match: Match, asked: datetime) -> datetime:
-    """Rounds up the time that a hint took. In the fog it would show how busy the computer is with others."""
+    """Rounds up the time that the computer took. In the fog it would show how busy it is with others."""
     step = min(LONGEST_STEP, phase_length(match) / 100)
     return match.now + (asked - match.now) % step
 
@@ -86,4 +92,5 @@ def _post_hint(match: Match, seat: Seat, hint: Hint) -> None:
     title = match.office.templates.say("answers/hint.map_title", game=card_of(match, seat))
     scene = Scene(title, view, planned=tuple(order for each in entries.values() for order in each))
     extras = Extras(scene if entries else None, is_reply=True, in_reply_to=hint.in_reply_to, rank=Rank.ANSWER)
-    post(match, seat, "hint.txt", extras, phases=suggestion_of(view, entries))
+    has_deals = bool(deals_of(match, hint.power))
+    post(match, seat, "hint.txt", extras, has_deals=has_deals, phases=suggestion_of(view, entries))

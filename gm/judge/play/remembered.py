@@ -28,6 +28,11 @@ def last_turns(match: Match) -> list[Turn]:
     return [turn for turn in reversed(match.session.scalars(newest).all()) if turn]
 
 
+def all_turns(match: Match) -> list[Turn]:
+    """Returns every turn, oldest first. A broken deal must stay broken, however long ago that was."""
+    return [each.played for each in match.played_rounds() if each.played]
+
+
 def remembered_view(match: Match, reader: Disclosure) -> View:
     """Returns the reader's View now, with `last_seen` filled in if it is blind."""
     return with_last_seen(reader.view(match.course), _reports(reader, recent_turns(match)))

@@ -18,6 +18,7 @@ from gm.judge.play.remembered import recent_turns, remembered_situation
 from gm.judge.play.restored import catch_up
 from gm.judge.play.schedule import deadline_after, phase_length, reschedule
 from gm.judge.play.stand_in import STAND_IN, all_orders_to_play, file_stand_in_orders
+from gm.judge.play.talks import finish_talks, open_talks
 from gm.judge.play.vacancies import announce_vacancies, count_misses, drop_out, fill_vacancies
 from gm.judge.post.outbox import Extras, post
 from gm.judge.post.recipients import gather_audience
@@ -97,6 +98,7 @@ def end_now(match: Match, ending: Ending) -> None:
 
 def close_round(match: Match, by: Opening = Opening.CLOCK, at_deadline: bool = False) -> None:
     """Runs the phase and sends the results, unless a vote has ended the game. Raises Undecided."""
+    finish_talks(match)
     if ending := voted_ending(match, closing=True):
         end_now(match, ending)
         return
@@ -109,7 +111,7 @@ def close_round(match: Match, by: Opening = Opening.CLOCK, at_deadline: bool = F
     if not at_deadline:
         match.game.end_silence()
     phase, held = match.phase, held_seats(match)
-    again = bool(match.game.reached)
+    again, since = bool(match.game.reached), min(match.game.read_by or match.now, match.now)
     file_computer_orders(match)
     stood_in = file_stand_in_orders(match)
     match.round.close(turn, before)
@@ -118,6 +120,7 @@ def close_round(match: Match, by: Opening = Opening.CLOCK, at_deadline: bool = F
     if turn.ending:
         finish(match, turn.ending, turn)
         return
+    open_talks(match, since)
     _send_results(match, turn, missed, dropping, held, again, stood_in)
     for seat in dropping:
         if not turn.course.position.is_out(seat.power or ""):

@@ -1,6 +1,7 @@
 """Missed deadlines, vacant seats and their new players."""
 
 from gm.judge.match import JUDGE, Match
+from gm.judge.play.deals import deals_of
 from gm.judge.play.excuses import excused
 from gm.judge.play.schedule import choosers, has_sent
 from gm.judge.play.welcome import welcome
@@ -128,4 +129,6 @@ def take_over(match: Match, seat: Seat, power: Power) -> None:
     if match.public.seats:
         for other in (each for each in gather_audience(match) if each is not seat):
             is_named = match.public.players and match.disclosure(other).addresses
-            post(match, other, "open/seats.filled", power=power, address=seat.address if is_named else None)
+            has_deals = any(other.plays in each.powers for each in deals_of(match, power))
+            address = seat.address if is_named else None
+            post(match, other, "open/seats.filled", power=power, address=address, has_deals=has_deals)

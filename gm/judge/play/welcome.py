@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from gm.judge.match import COMPUTER, Match
+from gm.judge.play.deals import deals_in_words, has_dealings
 from gm.judge.play.people import names_for, roster_for
 from gm.judge.play.remembered import remembered_situation
 from gm.judge.play.this_game import this_game
@@ -30,6 +31,10 @@ def welcome(match: Match, seat: Seat, replacement: bool = False) -> None:
         scene, opening = scene if replacement else replace(scene, view=known), Situation(known).forces
     elif match.board.drawing is None and not (imported or replacement):
         opening = me.forces
+    deals = ""
+    if power and has_dealings(match, power):
+        listed_deals = deals_in_words(match, power)
+        deals = match.office.templates.say("press/computer.inherited", power=power, deals=listed_deals)
     post(
         match,
         seat,
@@ -42,6 +47,7 @@ def welcome(match: Match, seat: Seat, replacement: bool = False) -> None:
         rules=this_game(match, seat, at_start=not replacement),
         opening=opening,
         imported=imported,
+        deals=deals,
         has_history=replacement or match.origin != match.first_course.position,
     )
 

@@ -7,12 +7,14 @@ from datetime import datetime, timedelta
 from functools import cache
 from types import SimpleNamespace
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from gm.judge.post.game_card import GameCard
 from gm.reports.layout import split_subject
 from gm.reports.situation import Situation, sources_of
 from gm.reports.templating import Templates
 from gm.store.codec import decode, encode
+from gm.store.post import Posted
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,11 +35,19 @@ class MailDraft:
         return json.dumps([self.name, self.game, self.variables], separators=(",", ":"), default=_plain)
 
     @classmethod
-    def restored(cls, text: str, deadline: datetime) -> "MailDraft":
+    def restored(cls, text: str, deadline: datetime | None) -> "MailDraft":
         """Reads a stored draft, and gives it another deadline."""
         name, game, variables = json.loads(text, object_hook=_value)
         card = {field: getattr(game, field) for field in _fields_of(GameCard) if hasattr(game, field)}
         return cls(name, replace(GameCard(**card), deadline=deadline), variables)
+
+
+def fill_in(templates: Templates, mail: Posted, **variables: str) -> None:
+    """Writes an unsent mail again from its draft, with some more variables."""
+    name, game, known = json.loads(mail.draft or "")
+    mail.draft = json.dumps([name, game, known | variables], separators=(",", ":"))
+    draft = MailDraft.restored(mail.draft, mail.deadline and mail.deadline.astimezone(ZoneInfo(mail.zone)))
+    mail.subject, mail.body = split_subject(draft.write(templates))
 
 
 class _Restored(SimpleNamespace):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from gm.judge.match import Match
@@ -17,7 +18,8 @@ from gm.judge.post.seals import make_seal
 from gm.reports.layout import split_subject
 from gm.reports.map.scene import Scene
 from gm.store.codec import decode, encode
-from gm.store.post import AT_ONCE, Posted, Rank, State
+from gm.store.deals import Talk
+from gm.store.post import AT_ONCE, HELD, Posted, Rank, State
 from gm.store.seats import Role, Seat
 
 
@@ -44,6 +46,9 @@ class Extras:
 
 _JUDGES_FAULTS = ("master/notices.blocked", "master/notices.clock", "master/notices.caught_up")
 _SHARE_SPENT = "notices/shares.spent"
+_OPENING = select(Talk.id).where(
+    Talk.game_id == bindparam("game"), Talk.due.is_not(None), Talk.press_id.is_(None)
+)
 PLAIN, URGENT = Extras(), Extras(rank=Rank.URGENT)
 
 
@@ -60,13 +65,21 @@ def post(match: Match, seat: Seat, name: str, extras: Extras = PLAIN, /, **varia
     if card.deadline:
         mail.deadline = card.deadline
         mail.deadline_for = f"{card.name}: {card.phase}" if extras.calendar else None
-        may_move = not match.round.announced or card.deadline < match.now
-        mail.draft = draft.stored() if may_move else None
+    if not (extras.is_reply or extras.press) and match.game.computers and holds_mail(match):
+        mail.not_before = HELD
+    may_move = card.deadline and (not match.round.announced or card.deadline < match.now)
+    mail.draft = draft.stored() if may_move or mail.not_before == HELD else None
     if not extras.is_reply:
         seat.count_mail()
-    if not (extras.starts_clock or extras.history or extras.press or name == _SHARE_SPENT):
+    is_players_press = extras.press and not extras.is_reply
+    if not (extras.starts_clock or extras.history or is_players_press or name == _SHARE_SPENT):
         _charge(match, seat, mail)
     return mail
+
+
+def holds_mail(match: Match) -> bool:
+    """Whether the game's results, and the notices after them, wait for the computer's opening words."""
+    return match.session.scalar(_OPENING, {"game": match.game.id}) is not None
 
 
 def _charge(match: Match, seat: Seat, mail: Posted) -> None:

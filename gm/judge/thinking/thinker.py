@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 
 from sqlalchemy import select
 
-from gm.computer.player import EFFORT, choose_orders
+from gm.computer.player import choose_orders
 from gm.judge.match import JUDGE, Match
 from gm.judge.office import Office
 from gm.judge.play.after_change import settle
 from gm.judge.play.computer_orders import Decision, open_decisions
 from gm.judge.post.outbox import tell_masters
-from gm.judge.thinking.apart import choose_apart
+from gm.judge.thinking.apart import Search
 from gm.judge.thinking.checking import illegal_orders
 from gm.rules.orders import Order
 from gm.rules.phase import Phase
@@ -73,9 +73,17 @@ def choose(
     office: Office, decision: Decision, apart: bool
 ) -> tuple[dict[Phase, tuple[Order, ...]], str | None]:
     """Returns the orders, or none and what went wrong. That names no order, since the GM may be a rival."""
-    view, effort = decision.view, office.config.judge.computer_effort or EFFORT
+    view, search = decision.view, Search.of(office, apart)
     try:
-        chosen = (choose_apart if apart else choose_orders)(view, decision.seed, effort, decision.past)
+        chosen = search.run(
+            choose_orders,
+            view,
+            decision.seed,
+            search.effort,
+            decision.past,
+            decision.deals,
+            decision.cautious,
+        )
         illegal = illegal_orders(chosen, view)
     except Exception as error:
         log.exception("The computer failed for %s in game %d", view.power, decision.game_id)

@@ -111,11 +111,11 @@ def test_in_the_fog_it_covers_the_retreat_and_the_moves_and_heeds_a_postcard(clu
 
 
 def test_in_the_fog_the_daemon_hides_how_long_it_took(club, monkeypatch):
-    def slowly(*given):
+    def slowly(_, function, *given):
         club.now += timedelta(seconds=7)
-        return thinker.choose_orders(*given)
+        return function(*given)
 
-    monkeypatch.setattr(thinker, "choose_apart", slowly)
+    monkeypatch.setattr(thinker.Search, "run", slowly)
     club.start(variant="blind")
     club.post("France", "HINT")
     without_thinking(club)

@@ -9,7 +9,6 @@ from gm.computer.player import LOW_EFFORT, choose_orders
 from gm.judge.loop import work
 from gm.judge.post.fetch import fetch_mail, open_mailbox
 from gm.judge.thinking import apart, thinker
-from gm.judge.thinking.apart import choose_apart
 from gm.rules.orders import Move
 from tests.club import GM, POWERS, address, position, recipients, to, vouched
 
@@ -40,7 +39,7 @@ def test_one_person_plays_six_computers_without_waiting_and_takes_a_draw(club, v
     assert "--computers" in club.gm("game", "start", "test", status=1)
     assert "The computer plays Austria" in club.gm("game", "start", "test", "--computers")
     welcome = club.run()[-2:]
-    assert "does not negotiate" in to(welcome, "France") and "PRESS TO" not in to(welcome, "France")
+    assert "keeps its word" in to(welcome, "France") and "PRESS TO" in to(welcome, "France")
     assert "vote" not in to(welcome, "France") and "called press" not in to(welcome, "France")
     assert club.state()["computers"] == RIVALS and not club.state()["unplayed"]
     for _ in range(4):
@@ -84,7 +83,7 @@ def test_the_computer_takes_over_around_a_players_orders_and_a_person_takes_over
     game.send("Italy", "A Ven - Pie")
     assert "computer now plays Italy" in to(game.send(GM, "REPLACE Italy computer"), "France").subject
     assert "A ven - pie" in game.orders("Italy")
-    assert "will not read or answer" in game.write("France", "PRESS TO Italy\nHello")
+    assert "Press from Italy" in game.write("France", "PRESS TO Italy\nHello")
     assert "Italy is played by the computer" in game.write("France", "Who plays Italy?")
     assert "list of standbys" in game.write("spare@example.com", "JOIN test", to=False)
     game.send(GM, "BECOME Italy\nF Nap - ION\nPROCESS")
@@ -197,7 +196,7 @@ def test_the_running_daemon_thinks_in_another_process_to_the_same_effect(club):
         time.sleep(0.05)
     assert sorted(club.orders("Italy")) == sorted(map(str, expected))
     with pytest.raises(RuntimeError, match="Error"):
-        choose_apart(None, 0, LOW_EFFORT, ())
+        apart.Search(LOW_EFFORT, apart=True).run(choose_orders, None, 0)
 
 
 def test_a_search_that_hangs_is_stopped_and_the_gm_is_told(club, monkeypatch):
@@ -239,9 +238,9 @@ def test_the_game_ends_when_the_last_person_is_eliminated(club):
     assert club.state()["ending"]["winners"] == tuple(RIVALS)
 
 
-def test_a_lone_blind_player_is_told_who_reads_no_press_and_the_gm_what_a_second_person_shows(club):
+def test_a_lone_blind_player_is_answered_and_the_gm_told_what_a_second_person_shows(club):
     club.start(players=["France"], computers=RIVALS, variant="blind")
-    assert "began the game as Italy" in club.write("France", "PRESS TO Italy\nHello")
+    assert "Press from Italy" in club.write("France", "PRESS TO Italy\nHello")
 
     assert "SET early never" in club.gm("game", "replace", "test", "Italy", NEW)
     club.run()

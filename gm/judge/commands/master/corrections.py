@@ -10,6 +10,7 @@ from gm.judge.commands.orders import file_letter
 from gm.judge.commands.request import Request
 from gm.judge.match import Match
 from gm.judge.play.computer_orders import standing_orders
+from gm.judge.play.deals import deals_in_words, deals_of, drop_deals, has_dealings, roll_deals_back
 from gm.judge.play.remembered import remembered_situation
 from gm.judge.play.rounds import open_round
 from gm.judge.play.schedule import resume_after_correction
@@ -46,6 +47,10 @@ def set_option(request: Request, command: Command) -> None:
         return
     notify(match, others(request), "notices/deadlines.option", name=name, value=value)
     request.say("master/answers.option", name=name, value=value)
+    if not match.private_press:
+        for seat in (each for each in match.players if each.plays and deals_of(match, each.plays)):
+            post(match, seat, "notices/deadlines.deals_off")
+        drop_deals(match)
 
 
 def become(request: Request, command: Become) -> None:
@@ -124,7 +129,9 @@ def roll_back(request: Request, command: Command) -> None:
     if match.finished:
         game.reopen()
     game.end_silence()
+    dealing = [power for power in match.board.powers if has_dealings(match, power)]
     open_round(match, restored.course, Opening.ROLLBACK, match.all_filings(restored))
+    roll_deals_back(match, restored)
     match.round.take_edits_of(restored)
     if keep:
         match.round.close_orders(resumes=game.status == Status.PLAYING)
@@ -135,7 +142,22 @@ def roll_back(request: Request, command: Command) -> None:
         view = match.view(power)
         extras = Extras(Scene(str(match.phase), view), calendar=True, starts_clock=True)
         me = remembered_situation(match, replace(match.public, power=power))
-        post(match, seat, "rollback.txt", extras, me=me, old=old, old_phase=old_phase, reason=reason)
+        deals = ""
+        if power and (power in dealing or has_dealings(match, power)):
+            deals = match.office.templates.say(
+                "press/computer.rolled_back", deals=deals_in_words(match, power)
+            )
+        post(
+            match,
+            seat,
+            "rollback.txt",
+            extras,
+            me=me,
+            old=old,
+            old_phase=old_phase,
+            reason=reason,
+            deals=deals,
+        )
     request.say("master/editing.kept" if keep else "master/answers.rolled_back")
 
 

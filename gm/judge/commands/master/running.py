@@ -11,6 +11,7 @@ from gm.judge.play.history import history_body
 from gm.judge.play.remembered import remembered_situation
 from gm.judge.play.rounds import adjudication, close_round, end_now
 from gm.judge.play.schedule import deadline_after, phase_length, resume_after_correction
+from gm.judge.play.talks import has_just_asked
 from gm.judge.post.outbox import Extras, post
 from gm.judge.post.recipients import gather_audience
 from gm.letters.verbs import Command
@@ -31,6 +32,8 @@ def process(request: Request, command: Command) -> None:
         raise request.refusal("answers/refusals.other_phase", phase=str(request.intended.overtaken))
     if request.edit_refused:
         raise request.refusal("master/editing.not_run")
+    if has_just_asked(match):
+        raise request.refusal("press/computer.answer_first")
     need_computer_orders(match)
     match.record(request.who, f"processed {phase}")
     resume_after_correction(match)

@@ -2,6 +2,7 @@
 
 from gm.judge.commands.request import Request
 from gm.judge.play.hints import MOST_IN_A_PHASE, ask_for_hint, can_use_hint
+from gm.judge.play.talks import awaited_by
 from gm.letters.verbs import Command
 
 
@@ -11,6 +12,7 @@ def ask(request: Request, _: Command) -> None:
         raise request.refusal("answers/hint.off")
     if not can_use_hint(match, seat):
         raise request.refusal("answers/hint.no_use")
-    if not (request.hint_follows or ask_for_hint(match, seat, power, request.message_id)):
+    later = bool(awaited_by(match, seat.id))
+    if not (request.hint_follows or ask_for_hint(match, seat, power, request.message_id, later)):
         raise request.refusal("answers/hint.enough", most=MOST_IN_A_PHASE)
     request.hint_follows = True

@@ -27,5 +27,4 @@ def computers_among(match: Match, to: tuple[str, ...]) -> list[str]:
     """
     if not match.public.seats:
         return [each for each in to if each in match.game.first_computers and match.game.first_course is None]
-    powers = (*match.game.computers, *match.computers)
-    return [each for each in to if each in powers and not match.player(each)]
+    return [each for each in to if each in match.computers and not match.player(each)]

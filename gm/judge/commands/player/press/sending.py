@@ -1,7 +1,8 @@
 """Checks press, stores it, and queues it for its readers."""
 
-from gm.judge.commands.player.press.addressees import computers_among, readers_of, vacant_among
+from gm.judge.commands.player.press.addressees import readers_of, vacant_among
 from gm.judge.commands.player.press.caps import check_length
+from gm.judge.commands.player.press.to_computer import pass_to_computer
 from gm.judge.commands.player.to_gm import withhold_press
 from gm.judge.commands.request import Request
 from gm.judge.match import Match
@@ -86,7 +87,7 @@ def addressed(request: Request, route: Route) -> Press:
 
 def may_write_to_a_power(request: Request) -> bool:
     match = request.match
-    return match.started and (match.finished or match.options.press not in ("none", "broadcast"))
+    return match.started and (match.finished or match.private_press)
 
 
 def may_send(request: Request, press: Press) -> bool:
@@ -141,32 +142,24 @@ def _subject(request: Request, press: Press) -> str:
 
 def _confirm(request: Request, press: Press, original: Press | None) -> None:
     match, is_hidden = request.match, press.to_grey or bool(original and original.is_question)
-    vacant, computers = (
-        ([], []) if is_hidden else (vacant_among(match, press.to), computers_among(match, press.to))
-    )
-    request.doubtful_press |= bool(vacant or computers)
+    vacant = [] if is_hidden else vacant_among(match, press.to)
+    unanswered = "" if is_hidden else pass_to_computer(request, press)
+    request.doubtful_press |= bool(vacant or unanswered)
     request.sent_press = press.token
-    grey, text = press.grey, press.text
+    grey, text, to = press.grey, press.text, press.to
     if original is None:
-        postal, to = press.unpublished, press.to
-        request.say(
-            "press/words.sent", to=to, grey=grey, postal=postal, text=text, vacant=vacant, computers=computers
+        words = request.words(
+            "press/words.sent", to=to, grey=grey, postal=press.unpublished, text=text, vacant=vacant
         )
     elif press.thread:
-        request.say(
-            "press/words.answered_all",
-            to=press.to,
-            and_unsigned=goes_to_unsigned(press, first_of(match, press)),
-            grey=grey,
-            text=text,
-            vacant=vacant,
-            computers=computers,
+        and_unsigned = goes_to_unsigned(press, first_of(match, press))
+        words = request.words(
+            "press/words.answered_all", to=to, and_unsigned=and_unsigned, grey=grey, text=text, vacant=vacant
         )
     else:
         writer = None if press.to_grey else original.author
-        request.say(
-            "press/words.answered", to=writer, grey=grey, text=text, vacant=vacant, computers=computers
-        )
+        words = request.words("press/words.answered", to=writer, grey=grey, text=text, vacant=vacant)
+    request.answers.append("\n\n".join(filter(None, (words, unanswered))))
 
 
 def _post_copies(match: Match, press: Press, readers: list[Seat], original: Press | None) -> None:

@@ -7,6 +7,7 @@ from gm.judge.commands.player.press.caps import check_length
 from gm.judge.commands.player.press.holding import hold_words
 from gm.judge.commands.player.press.sending import addressed, may_send, send_words
 from gm.judge.commands.request import Request
+from gm.judge.play.talks import finish_talks
 from gm.judge.post.opened_letter import OpenedLetter
 from gm.judge.post.press_threads import press_of
 from gm.judge.post.quoting import Quoting
@@ -57,6 +58,9 @@ def answer_press(request: Request, letter: OpenedLetter, reply: Reply) -> None:
     if token in (GATHERED, None):
         hold_words(request, message, letter.follows, Sign(Doubt.NO_READER))
         return
+    if press_of(match, token) is None:
+        # When letters are run again after a restore, the computer may not have given this answer yet.
+        finish_talks(match)
     route, original = Route(answers=token, to_all=reply.to_all), press_of(match, token)
     if as_gm or original is None:
         _send(request, message, route)
@@ -129,11 +133,13 @@ def _send_or_ask(request: Request, message: Message, route: Route, sign: Sign | 
 def _send(request: Request, message: Message, route: Route) -> None:
     quoting = Quoting(request.match, request.seat)
     forward = quoting.sift(message.below) if message.is_forward else ""
+    answers_before = request.answers_to_follow
     send_words(request, route, "\n\n".join(filter(None, (quoting.sift(message.text), forward))))
     if quoting.left_out or message.is_forward:
         request.doubtful_press = True
         request.say("press/words.left_out", whole=quoting.left_out or not forward)
-    if request.power and request.match.under_way:
+    # A deal may name orders, and the answer says that it files none.
+    if request.power and request.match.under_way and request.answers_to_follow == answers_before:
         reading = message.as_orders.settle(request.match.view(request.power))
         request.doubtful_press |= bool(reading.entries)
         if reading.has_attempt:
