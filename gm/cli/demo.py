@@ -21,7 +21,7 @@ def demo(
     imap_port: Annotated[int, typer.Option(help="By default, any that is free.")] = 0,
     smtp_port: Annotated[int, typer.Option(help="By default, any that is free.")] = 0,
 ) -> None:
-    """Watch computer players play by mail. It needs no configuration and no network."""
+    """Watch computer players make deals and play by mail. It needs no configuration and no network."""
     stop = stop_signal()
     from gm.demo.archive import earlier_files
     from gm.demo.play import run_demo

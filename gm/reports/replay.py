@@ -7,6 +7,8 @@ from dataclasses import asdict, dataclass, field
 
 from gm.notation.writing import write_order, write_unit
 from gm.reports.chart import chart
+from gm.reports.deal_fates import DealFate
+from gm.reports.deals import deal_text
 from gm.reports.edits import edit_lines
 from gm.reports.map.drawing.power_colors import choose_colors
 from gm.reports.map.drawing.style import ink_on
@@ -66,6 +68,7 @@ class Replay:
     names: Mapping[str, str] = field(default_factory=dict)
     """By address."""
     statements: tuple[EndStatement, ...] = ()
+    deals: tuple[DealFate, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,9 +118,19 @@ def render_replay(templates: Templates, replay: Replay) -> str:
         reels=frame_lists,
         charts=[chart(each.opening, [*each.reports, *each.edits]) for each in replay.perspectives],
         press=[(_time(each.phase), each) for each in sorted(replay.press, key=lambda each: each.phase)],
+        deals=[
+            (
+                _time(each.deal.first),
+                _time(each.until or each.deal.first),
+                deal_text(templates, board, each.deal),
+                each,
+            )
+            for each in replay.deals
+        ],
         liveries=maps.geometry.power_colors if maps else choose_colors(board.powers, {}),
         ink_on=ink_on,
         write_unit=write_unit,
+        write_order=write_order,
         data=_data(maps, frame_lists),
     )
 

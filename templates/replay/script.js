@@ -31,12 +31,22 @@ function show() {
 
   // Press of a phase that has no frame goes with the next frame, or with the last.
   showPress(index ? frames[index - 1].time : -Infinity, atEnd ? Infinity : frame.time);
+  showDeals(frame.time, atEnd);
   document.querySelectorAll(".centres").forEach((section, number) => {
     section.hidden = number !== chooser.selectedIndex;
     section.querySelectorAll(".year").forEach((year, n, all) => {
       year.classList.toggle("now", n === Math.min(frame.years, all.length - 1));
     });
   });
+}
+
+// Each step has the deals that it was played under, and the last has them all.
+function showDeals(time, all) {
+  const deals = [...document.querySelectorAll(".deal")];
+  for (const deal of deals) {
+    deal.hidden = !all && (time < Number(deal.dataset.since) || time > Number(deal.dataset.until));
+  }
+  if (deals.length) byId("deals").hidden = deals.every((deal) => deal.hidden);
 }
 
 function showPress(after, until) {

@@ -17,8 +17,14 @@ def test_the_demo_plays_by_mail_and_leaves_it_to_read(played_demo):
     links = re.findall(r'href="([^"]+)"', (out / "index.html").read_text(encoding="utf-8"))
     assert all((out / link).is_file() for link in links)
     mails = [Mail("", (out / link).read_bytes()) for link in links if link.endswith(".eml")]
-    assert sum("orders received" in mail.subject for mail in mails) >= 42
-    assert sum("Game over" in mail.subject for mail in mails) == 8
+    assert sum("orders received" in mail.subject for mail in mails) >= 24
+    assert sum("Game over" in mail.subject for mail in mails) == 5
+
+
+def test_the_demo_makes_deals_and_keeps_them(played_demo):
+    assert " agree on " in played_demo.printed and "Broken: none" in played_demo.printed
+    (replay, *_) = played_demo.folder.glob("pages/*-replay.html")
+    assert "<b>Kept</b>" in replay.read_text(encoding="utf-8")
 
 
 def test_a_newcomer_plays_a_seat_from_a_mail_program(tmp_path):
@@ -34,17 +40,14 @@ def test_a_newcomer_plays_a_seat_from_a_mail_program(tmp_path):
                 client.select_folder("INBOX")
                 (welcome,) = client.fetch([min(client.search())], ["BODY[]"]).values()
             with smtplib.SMTP("127.0.0.1", smtp, "localhost") as client:
-                client.sendmail(
-                    user,
-                    ["judge@example.net"],
-                    reply_to(welcome[b"BODY[]"], user, "Par-Bur, Mar-Spa, Bre-MAO"),
-                )
+                for text in (re.search(r'"(PRESS TO .*)"', printed)[1], "Par-Bur, Mar-Spa, Bre-MAO"):
+                    client.sendmail(user, ["judge@example.net"], reply_to(welcome[b"BODY[]"], user, text))
             assert demo.stdout.readline().startswith("Fall 1901")
             demo.send_signal(signal.SIGINT)
             assert demo.wait(60) == 0
         finally:
             demo.kill()
-    assert (tmp_path / "demo-mail" / "index.html").is_file()
+    assert "Press between England and France" in (tmp_path / "demo-mail" / "index.html").read_text("utf-8")
 
 
 def test_the_demo_refuses_to_overwrite_an_index_that_is_not_its_own(tmp_path):

@@ -64,8 +64,10 @@ def check(mail, screen):
 def test_every_result_and_receipt_of_the_demo(browse, played_demo):  # noqa: F811
     sent = [Mail("", file.read_bytes()) for file in sorted(played_demo.folder.glob("*-to-*.eml"))]
     results = [mail for mail in sent if " results for " in mail.subject]
-    receipts = [mail for mail in sent if mail.message["Auto-Submitted"] == "auto-replied"]
-    assert len(results) >= 49 and len(receipts) >= 42
+    receipts = [
+        mail for mail in sent if mail.message["Auto-Submitted"] == "auto-replied" and not mail.is_press
+    ]
+    assert len(results) >= 28 and len(receipts) >= 24
     for mail, screen in zip(results + receipts, first_screens(browse, results + receipts), strict=True):
         check(mail, screen)
     for mail in (each for each in results if "France" in each.subject):

@@ -12,9 +12,11 @@ from gm.game.editing import Edit
 from gm.judge.disclosure import TRUTH, Disclosure
 from gm.judge.match import COMPUTER, Match
 from gm.judge.play.computer_orders import ever_computers
+from gm.judge.play.deals import all_deals
 from gm.judge.play.imported import pending_import_round
 from gm.judge.play.people import names_for, person_for, roster_for
 from gm.judge.play.welcome import roster
+from gm.reports.deal_fates import DealFate, fates_of
 from gm.reports.edits import edit_lines
 from gm.reports.news import news_of
 from gm.reports.replay import EndStatement, Perspective, PublicPress, Replay
@@ -113,6 +115,13 @@ def _bylined(press: Sequence[Press]) -> tuple[PublicPress, ...]:
     return tuple(PublicPress(each.phase, None if each.grey else each.author, each.text) for each in press)
 
 
+def deal_fates(match: Match) -> tuple[DealFate, ...]:
+    """Says how each deal turned out, which is a secret until the game is over."""
+    deals, turns = all_deals(match), turns_of(match)
+    dealers = {power for each in deals for power in each.powers}
+    return fates_of(deals, {power: reports_of(turns, match.options.variant, power) for power in dealers})
+
+
 def replay_of(match: Match, truth: bool = False, addresses: bool = True) -> Replay:
     """Gathers a game's replay. While it is unfinished, that is public matter unless `truth` is asked for."""
     options, turns, templates = match.options, turns_of(match), match.office.templates
@@ -155,6 +164,7 @@ def replay_of(match: Match, truth: bool = False, addresses: bool = True) -> Repl
         },
         names_for(reader, match.names) if reader.players else {},
         statements_of(match),
+        deal_fates(match) if truth or match.finished else (),
     )
 
 

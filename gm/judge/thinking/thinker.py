@@ -100,4 +100,6 @@ def choose(
 def _report_fault(match: Match, decision: Decision, fault: str) -> None:
     power, phase = decision.view.power, str(decision.view.phases[-1])
     match.record(JUDGE, f"the computer failed to order for {power} in {phase} ({fault})")
-    tell_masters(match, "master/computers.failed", power=power, phase=phase, fault=fault)
+    tell_masters(
+        match, "master/computers.failed", power=power, phase=phase, fault=fault, stand_in=decision.cautious
+    )

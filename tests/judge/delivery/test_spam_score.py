@@ -71,4 +71,4 @@ def test_the_short_mails_of_a_small_game(too_high, clubs, variant):
 
 def test_every_mail_of_the_demo(too_high, played_demo):
     sent = [file.read_bytes() for file in played_demo.folder.glob("*-to-*.eml")]
-    assert len(sent) > 90 and too_high(sent) == []
+    assert len(sent) > 60 and too_high(sent) == []

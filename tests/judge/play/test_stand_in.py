@@ -2,8 +2,13 @@
 
 import pytest
 
+from gm.computer.deals.terms import Deal, Gives
+from gm.judge.console import match_named
+from gm.judge.play.deals import record_deals
 from gm.judge.thinking import thinker
-from tests.club import GM, position, to
+from gm.rules.orders import Move
+from gm.store.deals import DealStep
+from tests.club import GM, POWERS, position, to
 
 TOLD = "the computer gave cautious ones in your place"
 BORDER = {"France": "A bur, A par", "Germany": "A mun, A ruh"}
@@ -110,3 +115,28 @@ def test_a_phase_that_is_run_again_with_its_orders_closed_has_the_same_orders(cl
     club.send(GM, "ROLLBACK KEEP")
     club.send(GM, "PROCESS")
     assert (played(club), played(club, "Germany")) == (first, [])
+
+
+def test_it_starts_no_war_over_an_empty_centre(club):
+    start(club, position({"France": "A bur, A pic", "Germany": "A ber"}, "F1901M"))
+    club.play(Germany="A Ber H")
+    assert len(played(club)) == 2 and not any("- mun" in each for each in played(club))
+
+
+def test_it_keeps_the_players_deal(club):
+    at = position({"France": "A bur, A pic", "Germany": "A ruh"})
+    club.start(players=["France"], computers=["Germany", *POWERS[:2], *POWERS[4:]], at=at, missed="computer")
+    with club.office.database.writing() as session:
+        match = match_named(club.office, session, club.name)
+        promise = Gives(Move(match.course.position.units["pic"], "par"))
+        record_deals(
+            match, DealStep.AGREED, [Deal("France", "Germany", (promise,), match.phase, match.phase)]
+        )
+    club.send(GM, "PROCESS")
+    assert "A pic - par" in played(club)
+
+
+def test_if_it_fails_the_units_hold_and_the_gm_is_told(club, monkeypatch):
+    monkeypatch.setattr(thinker, "choose_orders", lambda *_: 1 / 0)
+    assert any("only if France sends none" in mail for mail in start(club) if mail.to == GM)
+    assert TOLD not in club.play(Germany="A Mun H")["France"] and played(club) == []
