@@ -6,6 +6,7 @@ A talk is queued with its cause, thought out apart by `thinking/talks`, and then
 from datetime import datetime
 
 from sqlalchemy import func, select, update
+from sqlalchemy.orm import Session
 
 from gm.judge.match import Match
 from gm.judge.play.computer_orders import Undecided
@@ -106,8 +107,12 @@ def send_talk(match: Match, talk: Talk) -> None:
     if talk.press_id and talk.said:
         _post_answer(match, match.session.get_one(Press, talk.press_id), talk.said, talk.buttons)
     elif not holds_mail(match):
-        held = update(Posted).where(Posted.game_id == match.game.id, Posted.not_before == HELD)
-        match.session.execute(held.values(not_before=AT_ONCE))
+        release_mail(match.session, match.game.id)
+
+
+def release_mail(session: Session, game_id: int) -> None:
+    held = update(Posted).where(Posted.game_id == game_id, Posted.not_before == HELD)
+    session.execute(held.values(not_before=AT_ONCE))
 
 
 def answer_token(match: Match, asked: Press) -> str:

@@ -1,7 +1,8 @@
 """Takes the computer's talks in turn: reads what one needs, thinks outside any transaction, and stores it."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from sqlalchemy import select
@@ -12,7 +13,7 @@ from gm.judge.office import Office
 from gm.judge.play.computer_orders import undecided_powers
 from gm.judge.play.deals import open_offers, record_deals
 from gm.judge.play.hints import LONGEST_STEP
-from gm.judge.play.talks import answer_token, conclude, send_talk, speakers
+from gm.judge.play.talks import answer_token, conclude, release_mail, send_talk, speakers
 from gm.judge.thinking.answers import Answer, Asked, answer_to
 from gm.judge.thinking.apart import Search
 from gm.judge.thinking.dealers import dealers_for
@@ -48,7 +49,8 @@ def think_of_talk(office: Office, apart: bool) -> bool:
     # It must stop no game. Nothing is agreed, and any mail that was held goes as it is.
     except Exception as error:
         log.exception("The computer failed to talk in game %d", talk.game_id)
-        _store(office, talk, partial(_give_up, talk, type(error).__name__), apart)
+        with _dropped_on_failure(office, talk):
+            _store(office, talk, partial(_give_up, talk, type(error).__name__), apart)
     return True
 
 
@@ -60,17 +62,25 @@ def send_due_talks(office: Office) -> bool:
     with office.database.reading() as session:
         due = session.scalars(_UNSENT.where(Talk.said.is_not(None), is_due).order_by(Talk.id)).all()
     for each in due:
-        try:
-            with office.database.writing() as session:
-                if (talk := session.get_one(Talk, each.id)).due:
-                    send_talk(Match.numbered(office, session, talk.game_id), talk)
-        except DATABASE_DOWN:
-            raise
-        except Exception:
-            log.exception("The computer's answer could not be sent in game %d", each.game_id)
-            with office.database.writing() as session:
-                session.get_one(Talk, each.id).wait_until(None)
+        with _dropped_on_failure(office, each), office.database.writing() as session:
+            if (talk := session.get_one(Talk, each.id)).due:
+                send_talk(Match.numbered(office, session, talk.game_id), talk)
     return bool(due)
+
+
+@contextmanager
+def _dropped_on_failure(office: Office, talk: Talk) -> Iterator[None]:
+    """Keeps a talk that cannot even be sent, as in a damaged game, from holding up all the others."""
+    try:
+        yield
+    except DATABASE_DOWN:
+        raise
+    except Exception:
+        log.exception("What the computer had to say in game %d is dropped", talk.game_id)
+        with office.database.writing() as session:
+            session.get_one(Talk, talk.id).wait_until(None)
+            if talk.press_id is None:
+                release_mail(session, talk.game_id)
 
 
 def _store(office: Office, thought: Talk, apply: Callable[[Match], Message], apart: bool) -> None:

@@ -185,6 +185,23 @@ def test_when_it_fails_nothing_is_agreed_and_the_game_goes_on(club):
         assert "has been played" in club.play()["France"]
 
 
+def test_a_talk_that_cannot_even_be_stored_holds_up_no_mail(club):
+    with patch.object(talks, "conclude", None):
+        assert "Welcome" in to(start(club), "France")
+    assert club.write("France", proposing(PEACE)).is_press
+
+
+def test_the_replay_has_the_computers_press(club, tmp_path):
+    with agreeable(among=[deal("Germany", "Italy", KeepsOut("Italy", "tyr"))]):
+        start(club, computers=["Germany", "Italy"])
+    club.send("France", proposing(ODD))
+    club.play()
+    club.send(GM, "TERMINATE")
+    club.gm("game", "replay", "test", "--output", tmp_path / "replay.html", "--press")
+    page = (tmp_path / "replay.html").read_text()
+    assert "I keep out of Tyrolia" in page and "My army in Munich supports" in page
+
+
 def test_it_does_not_agree_to_what_orders_entered_for_it_would_break(club):
     start(club)
     club.send(GM, "BECOME Germany\nA Mun - Ruh")
