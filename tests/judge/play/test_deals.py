@@ -197,7 +197,7 @@ def test_the_replay_has_the_computers_press(club, tmp_path):
     club.send("France", proposing(ODD))
     club.play()
     club.send(GM, "TERMINATE")
-    club.gm("game", "replay", "test", "--output", tmp_path / "replay.html", "--press")
+    club.gm("game", "export", "test", "--out", tmp_path / "replay.html", "--truth")
     page = (tmp_path / "replay.html").read_text()
     assert "I keep out of Tyrolia" in page and "My army in Munich supports" in page
 
