@@ -121,7 +121,7 @@ def answer_token(match: Match, asked: Press) -> str:
 
 
 def add_press(match: Match, token: str, author: Power, to: Power, text: str, seat: Seat | None) -> Press:
-    """Stores what a computer power says, for HISTORY PRESS and the replay. `seat` is the one that gets it."""
+    """Stores what a computer power says, for HISTORY PRESS. `seat` is the one that gets it."""
     among = [each for each in match.board.powers if each in (author, to)]
     subject = match.office.templates.say(
         "press/words.subject", game=None, among=among, unsigned=False, to_all=False

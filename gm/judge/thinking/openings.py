@@ -56,7 +56,7 @@ def _tell(match: Match, seat: Seat, mail: Posted, words: str) -> None:
 
 
 def _sayings(match: Match, dealers: Sequence[Dealer], talks: Talks) -> Iterator[Saying]:
-    """Yields each computer's complaints, notices and offers, and its side of the deals with the others."""
+    """Yields each computer's complaints, notices and offers."""
     played = match.played_rounds()[-1:] if any(each.deals for each in dealers) else []
     offers = _offers_passed_on(match, talks)
     for dealer in dealers:
@@ -72,8 +72,6 @@ def _sayings(match: Match, dealers: Sequence[Dealer], talks: Talks) -> Iterator[
         for notice in (each for power, each in talks.notices if power == author):
             to = notice.deal.partner_of(author)
             yield Saying(author, to, voices[to].gives_notice(notice), ended=notice.deal)
-        for deal in (each for each in talks.agreed if each.other == author):
-            yield Saying(author, deal.proposer, voices[deal.proposer].confirms(deal))
         for offer in (each for each in offers if each.deal.proposer == author):
             to = offer.deal.other
             yield Saying(author, to, voices[to].offers(offer), offered=offer.deal)

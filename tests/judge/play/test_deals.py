@@ -191,15 +191,12 @@ def test_a_talk_that_cannot_even_be_stored_holds_up_no_mail(club):
     assert club.write("France", proposing(PEACE)).is_press
 
 
-def test_the_replay_has_the_computers_press(club, tmp_path):
-    with agreeable(among=[deal("Germany", "Italy", KeepsOut("Italy", "tyr"))]):
-        start(club, computers=["Germany", "Italy"])
-    club.send("France", proposing(ODD))
+def test_a_deal_between_computers_binds_them_and_nobody_is_told(club):
+    with agreeable(among=[ODD]):
+        mails = start(club, people=["Italy"], computers=["France", "Germany"])
+    assert "Burgundy" not in to(mails, "Italy") and "no deal" in club.write("Italy", "DEALS")
     club.play()
-    club.send(GM, "TERMINATE")
-    club.gm("game", "export", "test", "--out", tmp_path / "replay.html", "--truth")
-    page = (tmp_path / "replay.html").read_text()
-    assert "I keep out of Tyrolia" in page and "My army in Munich supports" in page
+    assert has_supported(club)
 
 
 def test_it_does_not_agree_to_what_orders_entered_for_it_would_break(club):
