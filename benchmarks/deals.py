@@ -1,7 +1,7 @@
 """What deals are worth, to allies and to a cheat: python -m benchmarks.deals [PAIRS] [LAST_YEAR]
 
 Every seat plays by the computer's search, at low effort. Each game is played with deals and without, from
-the same seed.
+the same seed. The figures so far are printed after every seven pairs.
 """
 
 import sys
@@ -118,7 +118,7 @@ def margin(values):
     return 1.96 * stdev(values) / len(values) ** 0.5
 
 
-def main(pairs=42, last_year=1904):
+def main(pairs=42, last_year=1903):
     together, apart, cheating, honest = [], [], [], []
     for number in range(pairs):
         allies, cheat = ALLIES[number % len(ALLIES)], POWERS[number % len(POWERS)]
@@ -127,16 +127,26 @@ def main(pairs=42, last_year=1904):
         together.append(sum(allied.counts[each] for each in allies))
         honest.append(share_of(plain, cheat))
         cheating.append(share_of(with_cheat(number, last_year, cheat), cheat))
+        if (number + 1) % len(POWERS) == 0 or number + 1 == pairs:
+            print_gain(together, apart, last_year)
+            print_ratio(cheating, honest)
+
+
+def print_gain(together, apart, last_year):
     gains = [one - other for one, other in zip(together, apart, strict=True)]
     print(
         f"two allies after {last_year}: {mean(together):.1f} centres, and {mean(apart):.1f} apart;"
-        f" a gain of {mean(gains):.1f} ± {margin(gains):.1f} in {pairs} pairs of games (target above 0)"
+        f" a gain of {mean(gains):.1f} ± {margin(gains):.1f} in {len(gains)} pairs of games (target above 0)"
     )
+
+
+def print_ratio(cheating, honest):
     ratio = mean(cheating) / mean(honest)
     spread = margin([one - ratio * other for one, other in zip(cheating, honest, strict=True)]) / mean(honest)
     print(
         f"a cheat's share: {mean(cheating):.3f}, and {mean(honest):.3f} without deals;"
-        f" {ratio:.2f} ± {spread:.2f} times as much (target 1.5 at most)"
+        f" {ratio:.2f} ± {spread:.2f} times as much (target 1.5 at most)",
+        flush=True,
     )
 
 
