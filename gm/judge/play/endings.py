@@ -78,8 +78,11 @@ def scores_of(match: Match) -> list[Standing]:
     return standings(ending, played) if ending else []
 
 
-def finish(match: Match, ending: Ending, turn: Turn | None = None) -> None:
-    """Ends the game, and sends the final report to everyone who ever played. Nothing is secret any longer."""
+def finish(match: Match, ending: Ending, turn: Turn | None = None, silent: Collection[Power] = ()) -> None:
+    """Ends the game, and sends the final report to everyone who ever played. Nothing is secret any longer.
+
+    `silent` are the powers whose orders in the last turn were the stand-in's.
+    """
     templates = match.office.templates
     if match.game.reached:
         release_kept_letters(match)
@@ -106,6 +109,7 @@ def finish(match: Match, ending: Ending, turn: Turn | None = None) -> None:
             standings=scores_of(match),
             players=shown,
             stood_in=stood_in,
+            was_silent=power in silent,
             looks=looks,
             no_people=ending_without_people(match, position) == ending,
             names=names_for(reader, match.names),

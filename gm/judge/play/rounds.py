@@ -119,7 +119,7 @@ def close_round(match: Match, by: Opening = Opening.CLOCK, at_deadline: bool = F
     open_round(match, turn.course, by, match.all_filings(match.round), turn.outcomes)
     log.info("%s: ran %s", match.game.name, phase)
     if turn.ending:
-        finish(match, turn.ending, turn)
+        finish(match, turn.ending, turn, stood_in)
         return
     open_talks(match, since)
     _send_results(match, turn, missed, dropping, held, again, stood_in)

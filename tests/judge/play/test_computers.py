@@ -68,6 +68,7 @@ def test_a_game_of_computers_alone_is_refused_however_it_is_asked_for(club):
 
 def test_a_gm_seats_computers_by_mail(club):
     lines = "CREATE test\nItaly=computer\ncomputer=Austria, Turkey\ndropouts=computer\nFrance=f@example.com"
+    lines += "\nmissed=computer"
     club.run()
     club.send(GM, lines, to=False, headers=vouched(GM))
     assert "needs 2 more" in club.write(GM, "REPLACE Russia computer\nSTATUS")
@@ -76,6 +77,7 @@ def test_a_gm_seats_computers_by_mail(club):
     assert state["computers"] == ["Austria", "Germany", "Russia", "Turkey"]
     assert state["unplayed"] == ["England"] and set(state["players"]) == {"France", "Italy"}
     assert (state["options"]["dropouts"], state["options"]["delay"]) == ("computer", "30m")
+    assert state["options"]["missed"] == "computer"
     assert "PRESS TO France" in club.last(NEW)
 
 

@@ -140,3 +140,9 @@ def test_if_it_fails_the_units_hold_and_the_gm_is_told(club, monkeypatch):
     monkeypatch.setattr(thinker, "choose_orders", lambda *_: 1 / 0)
     assert any("only if France sends none" in mail for mail in start(club) if mail.to == GM)
     assert TOLD not in club.play(Germany="A Mun H")["France"] and played(club) == []
+
+
+def test_the_final_report_says_so_too(club):
+    start(club, position(BORDER, "F1901M"), end_year=1901)
+    reports = club.play(Germany="A Mun H")
+    assert TOLD in reports["France"] and TOLD not in reports["Germany"]
