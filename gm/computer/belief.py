@@ -6,7 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
 
+from gm.computer.deals.terms import Deal
 from gm.computer.distances import distances
+from gm.computer.regard import Deeds
+from gm.computer.sides import Sides, sides_of
 from gm.rules.board import Board
 from gm.rules.orders import Move, Support
 from gm.rules.phase import Phase, Stage, Step
@@ -29,6 +32,7 @@ class Belief:
     """For each unit that is only supposed, how likely it is to be there."""
     leanings: Mapping[Province, float] = field(default_factory=dict)
     """What chance adds to the worth of each province, so that a position is not always played alike."""
+    sides: Sides = field(default_factory=Sides)
 
     @cached_property
     def is_fall(self) -> bool:
@@ -75,12 +79,13 @@ class Belief:
         return replace(self, units=units, chances=chances)
 
 
-def believe(view: View, past: Sequence[Report]) -> Belief:
+def believe(view: View, past: Sequence[Report], deals: Sequence[Deal] = ()) -> Belief:
     """Guesses the whole board from a View and the same power's earlier reports."""
     moves = [report for report in past if report.phase.stage is Stage.MOVEMENT]
     units = dict(sorted(view.units.items()))
+    sides = sides_of(Deeds(past, deals), view.board, Counter(view.centers.values()))
     if not view.blind:
-        return Belief(view.board, view.phase, units, view.centers)
+        return Belief(view.board, view.phase, units, view.centers, sides=sides)
 
     board = view.board
     rivals = [power for power in board.powers if power != view.power]
@@ -96,7 +101,7 @@ def believe(view: View, past: Sequence[Report]) -> Belief:
         units[at] = opening.get(at, guess)
     taken = board.centers.intersection(opening) if _is_first_year(view, moves) else board.centers
     owners = {at: nearest[at] for at in sorted(taken)}
-    return Belief(board, view.phase, units, owners | dict(view.centers), chances)
+    return Belief(board, view.phase, units, owners | dict(view.centers), chances, sides=sides)
 
 
 def with_leanings(belief: Belief, random: Random) -> Belief:

@@ -58,7 +58,8 @@ def _changes_to(orders: OrderSet, ways: Ways, random: Random) -> list[OrderSet]:
         followers.setdefault(choice.other, []).append(at)
     found: dict[frozenset[Choice], OrderSet] = {}
     goals = (goal for at in orders for goal in ways.goals[at])
-    for change in (each for goal in goals for each in _ways_to(goal, orders, bound, ways, random)):
+    changes = [each for goal in goals for each in _ways_to(goal, orders, bound, ways, random)]
+    for change in changes + [{each.at: each} for each in ways.aid]:
         for new in [each for at, each in change.items() if each != orders[at]]:
             for at in followers.get(new.at, ()):
                 if at not in change and ways.is_useless(orders[at], change):

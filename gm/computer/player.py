@@ -8,6 +8,7 @@ from gm.computer.belief import Belief, believe, with_leanings
 from gm.computer.deals.promises import in_force
 from gm.computer.deals.terms import Deal
 from gm.computer.duties import Duties, agreed_orders, duties_of
+from gm.computer.manners import failures_in
 from gm.computer.placing import best_addition, least_missed
 from gm.computer.regard import regards
 from gm.computer.rivals.habits import study
@@ -39,20 +40,22 @@ def choose_orders(
     """
     if view.power is None or view.out:
         return {}
-    random, belief = Random(str(seed)), believe(view, past)
+    random, belief = Random(str(seed)), believe(view, past, deals)
     orders: dict[Phase, list[Order]] = {}
     if view.phase.stage is Stage.RETREAT:
         duties = Duties(deals=in_force(deals, past, view.phase), view=replace(view, centers=belief.owners))
         orders[view.phase], belief = _retreats(view, belief, past, duties, cautious, random)
     last = view.phases[-1]
-    belief = replace(belief, phase=last)
+    binding = in_force(deals, past, last)
+    belief = replace(belief, phase=last, sides=belief.sides.under(binding))
     if last.stage is Stage.MOVEMENT and view.power in belief.forces:
-        binding = in_force(deals, past, last)
         belief = with_leanings(_with_partners(view, belief, binding), random)
         search = Search(
             belief, view.power, regards(view, past, deals), study(past, last, random), effort, random
         )
-        orders[last] = search.orders(_duties(view, belief, binding, cautious))
+        orders[last] = search.orders(
+            _duties(view, belief, binding, cautious), failures_in(past), aids=not cautious
+        )
     elif last.stage is Stage.ADJUSTMENT:
         orders[last] = _adjustments(view, belief, random)
     return {phase: tuple(each) for phase, each in orders.items() if each}
@@ -77,7 +80,9 @@ class Outlook:
         while phase.stage is not Stage.MOVEMENT:
             phase = phase.next
         self._view = view
-        self._belief = _with_partners(view, replace(believe(view, past), phase=phase), [*deals, *considered])
+        self._belief = _with_partners(
+            view, replace(believe(view, past, deals), phase=phase), [*deals, *considered]
+        )
         self._search = Search(
             self._belief,
             view.power or "",

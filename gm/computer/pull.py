@@ -13,6 +13,8 @@ _INSIDE, _FADE = 2.0, 0.33
 """A unit's closeness to a centre is 1 next to it, more inside it, and fades with each move further off."""
 _LEADER = 0.7
 """A power with this part of the centres for victory must be stopped."""
+_SPARED = 0.6
+"""The part of a centre's worth that is lost if a good friend owns it."""
 _NEW_UNIT = ""
 """Stands for the province of a unit that is not yet on the board."""
 
@@ -54,7 +56,8 @@ class Pull:
     def _of_center(self, center: Province, crowd: float, wars: Mapping[Power, float]) -> float:
         """Returns a centre's worth to the power.
 
-        It is higher at home, in a quiet corner, and if a small power, a foe or a leader owns it.
+        It is higher at home, in a quiet corner, and if a small power, a foe or a leader owns it. A friend's is
+        worth less.
         """
         owner = self._belief.owners.get(center, "")
         size = self._belief.sizes[owner] if owner and owner != self._power else 0.7
@@ -67,7 +70,7 @@ class Pull:
             + 0.6 * wars.get(owner, 0)
             + 0.6 * (owner in self.leaders)
         )
-        return max(worth, 0.1)
+        return max(worth * (1 - _SPARED * self._belief.sides.friendship(self._power, owner)), 0.1)
 
     def of_place(self, unit: Unit, place: Place) -> float:
         """Returns the worth of a unit's being in a place, for the centres that it could get to in time."""

@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from copy import copy
 from itertools import chain
 from random import Random
 
+from gm.computer.aid import possible_aid
 from gm.computer.belief import Belief
 from gm.computer.changes import improve
-from gm.computer.choices import Field, OrderSet, field_of
+from gm.computer.choices import Choice, Field, OrderSet, field_of
 from gm.computer.duties import FREE, Duties
 from gm.computer.lanes import WORD
+from gm.computer.manners import Manners
 from gm.computer.mixing import best_mix
 from gm.computer.regard import Regard
 from gm.computer.rivals.habits import Habits
@@ -27,7 +30,10 @@ _THOUGHTFUL, _WITH_THE_GAME_AT_STAKE = 0.2, 0.6
 
 
 class Search:
-    """One power's search of one position. It can be asked about several sets of duties."""
+    """One power's search of one position. It can be asked about several sets of duties.
+
+    `effort` is how many sets of its own orders it works out.
+    """
 
     def __init__(
         self,
@@ -53,11 +59,19 @@ class Search:
         self._luck = random.getstate()
         """Every question is answered with the same draws, so that the answers can be compared."""
 
-    def orders(self, duties: Mapping[Power, Duties]) -> list[Order]:
-        """Returns an order for each unit. `effort` is how many candidates are worked out."""
+    def orders(
+        self, duties: Mapping[Power, Duties], failures: Mapping[Choice, int], aids: bool
+    ) -> list[Order]:
+        """Returns an order for each unit. It `aids` other powers unasked, or only as it has promised."""
         self._bind(duties)
         ways = self._ways[self._power]
-        chosen = forced_win(ways, self._effort, self._random) or self._choose()
+        if not (chosen := forced_win(ways, self._effort, self._random)):
+            aid = possible_aid(ways, self._guesses) if aids else {}
+            usual = self._habits.usual(ways, self._count, self._random)
+            ways = self._ways[self._power] = copy(ways)
+            ways.aid, ways.manners = list(aid), Manners(self._belief, self._power, usual, aid, failures)
+            self._guesses[self._power] = usual
+            chosen = self._choose()
         return [
             ways.duties.promised.get(at) or chosen[at].as_order(self._belief.units) for at in sorted(chosen)
         ]

@@ -15,6 +15,8 @@ POINTS = 200
 _WIN, _BUILD, _OVERDUE_BUILD = 8.0, 0.44, 0.3
 _OURS_DISLODGED, _OURS_DESTROYED = -0.07, -0.28
 _THEIRS_DISLODGED, _THEIRS_DESTROYED = 0.07, 0.39
+_FRIENDS_CENTER, _FRIENDS_MOVE = 0.4, 0.1
+"""The worth of a good friend's standing in a centre that is not ours, and of its move's success."""
 _NEXT_YEAR = 0.5
 """How much next year's prospects count, beside the centres just won."""
 
@@ -60,6 +62,10 @@ class Worth:
             if unit.power == self._power:
                 gain = of_place(unit, place) - of_place(unit, unit.place)
                 _add(scores, lanes, gain + self._belief.leanings.get(province_of(place), 0))
+            elif friendship := self._belief.sides.friendship(self._power, unit.power):
+                to = province_of(place)
+                gain = _FRIENDS_MOVE * (to != at) + _FRIENDS_CENTER * (to in centers)
+                _add(scores, lanes, friendship * gain * (self._belief.owners.get(to) != self._power))
             if province_of(place) in centers:
                 held[province_of(place)][unit.power] |= lanes
             for center in self._board.moves[unit.kind][place]:
@@ -75,8 +81,9 @@ class Worth:
                 escapes |= open_lanes
                 if not is_ours and self._belief.owners.get(province_of(place)) == self._power:
                     held[province_of(place)][power] |= open_lanes
-            _add(scores, escapes, _OURS_DISLODGED if is_ours else _THEIRS_DISLODGED)
-            _add(scores, lanes ^ escapes, _OURS_DESTROYED if is_ours else _THEIRS_DESTROYED)
+            malice = 1 - 2 * self._belief.sides.friendship(self._power, power)
+            _add(scores, escapes, _OURS_DISLODGED if is_ours else malice * _THEIRS_DISLODGED)
+            _add(scores, lanes ^ escapes, _OURS_DESTROYED if is_ours else malice * _THEIRS_DESTROYED)
 
     def _add_centers(self, scores: Scores, held: _Holders, near: _Neighbours) -> dict[Province, Lanes]:
         """Scores the centres and the prospects of each. Returns the lanes in which the power owns each."""

@@ -1,6 +1,6 @@
 """What one power's units can do in a movement phase."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 
 from gm.computer.battles import Battles
@@ -8,6 +8,7 @@ from gm.computer.belief import Belief
 from gm.computer.choices import Choice, Field, OrderSet, side_by_side
 from gm.computer.duties import FREE, Duties, as_choice
 from gm.computer.lanes import Scores
+from gm.computer.manners import Manners
 from gm.computer.value import Worth
 from gm.rules.units import Kind, Power, Province, Unit, province_of
 
@@ -37,6 +38,9 @@ class Ways:
             for at, unit in self.units.items()
         }
         """For each unit: its hold and its moves, each with the convoys that it needs."""
+        self.aid: Sequence[Choice] = ()
+        """The supports that it considers giving to other powers."""
+        self.manners: Manners | None = None
 
     def _goals(self, unit: Unit) -> Iterator[tuple[Choice, tuple[Choice, ...]]]:
         board, at, barred = self.belief.board, unit.province, self.duties.barred
@@ -62,12 +66,22 @@ class Ways:
     def try_out(self, orders: OrderSet, changes: list[OrderSet], others: Field, size: int) -> Scores:
         """Scores each change of the orders against the same `size` lanes of the others' orders."""
         field = side_by_side(orders, changes, others, size)
-        return self.worth.score(Battles(self.belief.board, self.belief.units, field), size * len(changes))
+        scores = self.worth.score(Battles(self.belief.board, self.belief.units, field), size * len(changes))
+        if self.manners:
+            self.manners.add(scores, field)
+        return scores
+
+    def may_give(self, aid: Choice) -> bool:
+        """Whether the power is free to give this support or convoy to another power's unit."""
+        units = self.belief.units
+        return aid.at not in self.fixed and aid.other in units and self.duties.allows(aid.as_order(units))
 
     def is_useless(self, choice: Choice, orders: OrderSet) -> bool:
         """Whether an order can do nothing, given the power's others."""
         if choice.at in self.fixed:
             return False
+        if choice.other and choice.other not in self.units:
+            return any(each.aim == (choice.to or choice.other) for each in orders.values())
         if choice.other:
             helped = orders.get(choice.other)
             return not helped or (helped.aim if helped.moves else "") != choice.to

@@ -1,14 +1,15 @@
 """What the last few moves of an open game show of how the rivals play."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 
 from gm.computer.belief import believe
 from gm.computer.choices import Choice, OrderSet
+from gm.computer.duties import as_choice
 from gm.computer.rivals.fitting import Estimate, SeenChoice, fit
 from gm.computer.rivals.skill import mark_of, skill_of
-from gm.computer.rivals.styles import EXPECTED_STYLE, STYLE_SPREADS, Guesser
+from gm.computer.rivals.styles import EXPECTED_STYLE, PEOPLES_STYLE, STYLE_SPREADS, Guesser
 from gm.computer.ways import Ways
 from gm.rules.orders import Convoy, Hold, Move, Support, Waive
 from gm.rules.phase import Phase, Stage
@@ -21,6 +22,8 @@ _STYLES, _SPREAD, _FIRMNESS = 12, 0.5, 1.3
 """How many styles the guesses are in, how widely those are drawn, and how strictly each is followed."""
 _SAMPLE = 24
 """How many guesses a rival's real orders are marked against."""
+_AIDS_AGAIN = 0.5
+"""The chance that a unit which stays repeats its aid to another power."""
 _DOUBT = 0.15
 """The chance that a power which gave no orders will give some now."""
 
@@ -33,6 +36,8 @@ class Habits:
     idle: frozenset[Power]
     """Those that gave no order for the last two moves, as an unplayed power does. Anyone may miss one."""
     skill: float = 0
+    last_aid: Mapping[Province, Choice] = field(default_factory=dict)
+    """The supports and convoys for another power's unit in the last moves, where both units are still there."""
 
     def guesses(self, ways: Ways, computer: Power, count: int, random: Random) -> list[OrderSet]:
         """Draws `count` sets of orders for a power, in styles that fit what has been seen."""
@@ -40,7 +45,15 @@ class Habits:
         if ways.power in self.idle:
             holds = {at: Choice(at) for at in ways.units}
             return [each if random.random() < _DOUBT else holds for each in guesses]
+        for choice in self.last_aid.values():
+            for orders in guesses if choice.at in ways.units and ways.may_give(choice) else ():
+                if not orders[choice.at].moves and random.random() < _AIDS_AGAIN:
+                    orders[choice.at] = choice
         return guesses
+
+    def usual(self, ways: Ways, count: int, random: Random) -> list[OrderSet]:
+        """Draws `count` sets of orders that a person might give in a power's place."""
+        return Guesser(ways, "", self.last_aims).guesses(PEOPLES_STYLE, count, random)
 
 
 def study(past: Sequence[Report], phase: Phase, random: Random) -> Habits:
@@ -51,21 +64,25 @@ def study(past: Sequence[Report], phase: Phase, random: Random) -> Habits:
     for index in reversed(range(len(moves))[-2 * _YEARS_STUDIED :]):
         then = moves[index].phase
         if then.step is phase.step or not studied:
-            studied.append(_PastMoves(moves[index], _last_aims(moves[:index])))
+            studied.append(_PastMoves(moves[index], moves[:index]))
             years = max(phase.year - then.year - 1, 0)
             seen += studied[-1].choices(_FADING**years if then.step is phase.step else _OTHER_SEASON)
     style = fit(EXPECTED_STYLE, STYLE_SPREADS, seen)
     # Marking is slow, so it is kept for the two latest.
     marks = [mark for each in studied[:2] for mark in each.marks(style, random)]
     idle = _idle(moves[-1]) & _idle(moves[-2]) if len(moves) > 1 else frozenset()
-    return Habits(style, _last_aims(moves), idle, skill_of(marks))
+    return Habits(style, _last_aims(moves), idle, skill_of(marks), _last_aid(moves))
 
 
 class _PastMoves:
     """One phase's moves, beside all that each power could have done instead."""
 
-    def __init__(self, report: Report, last_aims: Mapping[Province, Province]) -> None:
-        belief, own = believe(report.before, ()), report.before.power or ""
+    def __init__(self, report: Report, earlier: Sequence[Report]) -> None:
+        belief, own, last_aims = (
+            believe(report.before, earlier),
+            report.before.power or "",
+            _last_aims(earlier),
+        )
         self._report = report
         self._ways = {power: Ways(belief, power) for power in belief.forces}
         self._guessers = {power: Guesser(ways, own, last_aims) for power, ways in self._ways.items()}
@@ -92,10 +109,7 @@ def _draw(guesser: Guesser, style: Estimate, count: int, random: Random) -> list
 
 
 def _orders_given(report: Report, ways: Ways) -> OrderSet:
-    """Returns the orders that a power gave. One that the computer could not give becomes a hold.
-
-    Help for another power's unit is among those, so the mark of an ally is only a rough one.
-    """
+    """Returns the orders that a power gave. One that the computer could not give becomes a hold."""
     choices = {at: Choice(at) for at in ways.units}
     for order in (each.order for each in report.rulings):
         match order:
@@ -123,6 +137,19 @@ def _last_aims(moves: Sequence[Report]) -> dict[Province, Province]:
         for at, aim in _aims(report, (Move, Hold, Support)).items()
         if report.after.units.get(at) == report.before.units.get(at)
     }
+
+
+def _last_aid(moves: Sequence[Report]) -> dict[Province, Choice]:
+    aid = {}
+    for report in moves[-1:]:
+        belief = believe(report.before, ())
+        stayed = {at: unit for at, unit in belief.units.items() if report.after.units.get(at) == unit}
+        for order in (each.order for each in report.rulings):
+            if isinstance(order, Support | Convoy) and order.unit.province in stayed:
+                choice = as_choice(order, belief)
+                if choice.other in stayed and stayed[choice.other].power != order.unit.power:
+                    aid[choice.at] = choice
+    return aid
 
 
 def _aims(report: Report, kinds: tuple[type, ...]) -> dict[Province, Province]:

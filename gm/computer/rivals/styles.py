@@ -43,6 +43,10 @@ class Features(NamedTuple):
     """For a convoy."""
     again: float = 0
     """The unit aimed there last time, from the same place."""
+    friendship: float = 0
+    """The friendship for the power whose unit or centre it is."""
+    war: float = 0
+    """The war with that power."""
     usual: float = 0
     """Its whole appeal in the usual style. The greater its weight, the easier a player is to foresee."""
 
@@ -60,13 +64,16 @@ _USUAL_IN_SPRING_AND_FALL = {
     "next_to_guard": (0.2, 0.1),
     "foe": (-0.9, -0.9),
     "foe_outnumbered": (1.4, 1.5),
-    "friend": (-0.5, -0.4),
+    "friend": (-0.8, -0.9),
     "fleets_needed": (-2.2, -2.2),
-    "again": (0.5, 0.5),
+    "again": (0.8, 0.9),
+    "friendship": (-0.6, -0.8),
+    "war": (0.4, 0.3),
 }
 _SPRING, _FALL = (
     Features(**{name: pair[season] for name, pair in _USUAL_IN_SPRING_AND_FALL.items()}) for season in (0, 1)
 )
+PEOPLES_STYLE = Features(usual=1.3)
 EXPECTED_STYLE = Features(usual=1.2, leaders=1.9, next_to_leaders=0.9, foe=0.55, foe_outnumbered=-0.85)
 """What to expect of strangers: the usual style, but somewhat bolder and keener to attack the leader."""
 STYLE_SPREADS = Features._make(0.8 for _ in Features._fields)._replace(
@@ -95,6 +102,7 @@ class Guesser:
         take, leaders, ours, guard = self._center(aim)
         around = [self._center(each) for each in belief.board.moves[unit.kind][place]]
         near_take, near_leaders, near_ours, near_guard = map(sum, zip((0, 0, 0, 0), *around, strict=True))
+        sides, holders = belief.sides, (belief.owners.get(aim), other.power if other else None)
         features = Features(
             worth=ways.worth.pull.of_place(unit, place),
             stays=not goal.moves,
@@ -113,6 +121,8 @@ class Guesser:
             friend=other is not None and not foe,
             fleets_needed=len(ways.goals[goal.at][goal]),
             again=self._last_aims.get(goal.at) == aim,
+            friendship=max(sides.friendship(ways.power, each) for each in holders),
+            war=max(sides.war(ways.power, each) for each in holders),
         )
         return features._replace(usual=dot(_FALL if belief.is_fall else _SPRING, features))
 

@@ -1,0 +1,40 @@
+"""Finds the supports that a power could give its friends unasked."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from gm.computer.choices import Choice, OrderSet
+from gm.computer.manners import victims_of
+from gm.computer.ways import Ways
+from gm.rules.units import Power
+
+_FRIEND, _LIKELY = 0.15, 0.4
+"""The least friendship that earns aid, and the least chance that it fits what the friend orders."""
+
+
+def possible_aid(ways: Ways, guesses: Mapping[Power, Sequence[OrderSet]]) -> dict[Choice, float]:
+    """Returns each support that could matter to a friend, with the chance that it fits the friend's order."""
+    belief, found = ways.belief, {}
+    for friend, sets in guesses.items():
+        if belief.sides.friendship(ways.power, friend) < _FRIEND:
+            continue
+        wanted = Counter(each.supported_from("") for orders in sets for each in orders.values())
+        for support, count in wanted.items():
+            if count >= _LIKELY * len(sets) and support.other not in belief.chances:
+                for at in ways.helpers[support.to or support.other]:
+                    if _is_of_use(choice := support._replace(at=at), friend, ways):
+                        found[choice] = count / len(sets)
+    return found
+
+
+def _is_of_use(support: Choice, friend: Power, ways: Ways) -> bool:
+    """Whether a support meets a third power, harms neither the helper nor its friends, and breaks no deal."""
+    belief, power, place = ways.belief, ways.power, support.to or support.other
+    near = {unit.power for unit in (*belief.reach[place], belief.units.get(place)) if unit}
+    return (
+        any(belief.sides.friendship(friend, each) < 0.5 for each in near - {power, friend})
+        and place not in ways.units
+        and belief.owners.get(place) != power
+        and all(belief.sides.friendship(power, each) < _FRIEND for each in victims_of(support, belief))
+        and ways.may_give(support)
+    )
