@@ -1,7 +1,8 @@
 """The computer in people's positions: python -m benchmarks.people GAMES.jsonl [TURNS] [all|even|odd]
 
-GAMES.jsonl has recorded games as scenarios. In each of TURNS turns, drawn at random, the computer orders for one
-power and the other six give their real orders. Its weights were fitted to the even games, counting from 0.
+GAMES.jsonl has recorded games as scenarios. In each of TURNS turns, drawn at random, the computer orders
+for one power and the other six give their real orders. `even` and `odd` take every other game, so that
+what is fitted to one half can be tried on the other.
 """
 
 import json
@@ -52,6 +53,7 @@ def aided_unit(order, units):
     if isinstance(order, Support | Convoy):
         unit = units.get(province_of(order.target if isinstance(order, Support) else order.army))
         return unit if unit and unit.power != order.unit.power else None
+    return None
 
 
 def partners_of(power, past):

@@ -1,10 +1,10 @@
-"""What the computer likes and dislikes in its own orders, apart from what they win. Figures are in centres."""
+"""What the computer likes and dislikes in its own orders, apart from what they win, in centres."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from gm.computer.belief import Belief
-from gm.computer.choices import Choice, Field, OrderSet
+from gm.computer.choices import Choice, Field
 from gm.computer.lanes import Lanes, Scores, count_of
 from gm.computer.value import POINTS
 from gm.rules.orders import Move
@@ -12,30 +12,34 @@ from gm.rules.phase import Stage
 from gm.rules.units import Power, province_of
 from gm.views.view import Report
 
-_BETRAYAL, _NEW_WAR, _ANOTHER_FRONT = 2.0, 0.1, 0.5
-_CUSTOM = 0.5
+_BETRAYAL, _NEW_WAR, _ANOTHER_FRONT = 1.5, 0.1, 0.35
+_POWER=1
+_CUSTOM = 1.2
 """The worth of an order that a person would be sure to give."""
-_RETURNED_HELP = 0.3
+_RETURNED_HELP = 0.8
 """The worth of aid that is sure to fit a good friend's order, beyond what it wins."""
 _PATIENCE, _TIRING = 5, 0.25
 """How many failures of a move it counts, and what each but the first takes from that move."""
 
 
 class Manners:
-    """Scores one power's orders. `usual` are sets that people might give, and `aid` has each chance of fitting."""
+    """Scores one power's orders.
+
+    `usual` has the chance that a person would give each, and `aid` the chance that each fits the friend's.
+    """
 
     def __init__(
         self,
         belief: Belief,
         power: Power,
-        usual: Sequence[OrderSet],
+        usual: Mapping[Choice, float],
         aid: Mapping[Choice, float],
         failures: Mapping[Choice, int],
     ) -> None:
         self._belief, self._power = belief, power
         self._likes: dict[Choice, float] = defaultdict(float)
-        for choice, count in Counter(each for orders in usual for each in orders.values()).items():
-            self._likes[choice] += _CUSTOM * count / len(usual)
+        for choice, chance in usual.items():
+            self._likes[choice] += _CUSTOM * chance**_POWER
         for choice, chance in aid.items():
             self._likes[choice] += (
                 _RETURNED_HELP * chance * belief.sides.friendship(power, belief.units[choice.other].power)

@@ -56,8 +56,8 @@ class Pull:
     def _of_center(self, center: Province, crowd: float, wars: Mapping[Power, float]) -> float:
         """Returns a centre's worth to the power.
 
-        It is higher at home, in a quiet corner, and if a small power, a foe or a leader owns it. A friend's is
-        worth less.
+        It is higher at home, in a quiet corner, and if a small power, a foe or a leader owns it.
+        A friend's is worth less.
         """
         owner = self._belief.owners.get(center, "")
         size = self._belief.sizes[owner] if owner and owner != self._power else 0.7

@@ -10,6 +10,7 @@ from gm.computer.aid import possible_aid
 from gm.computer.belief import Belief
 from gm.computer.changes import improve
 from gm.computer.choices import Choice, Field, OrderSet, field_of
+from gm.computer.customs import Customs
 from gm.computer.duties import FREE, Duties
 from gm.computer.lanes import WORD
 from gm.computer.manners import Manners
@@ -17,6 +18,7 @@ from gm.computer.mixing import best_mix
 from gm.computer.regard import Regard
 from gm.computer.rivals.habits import Habits
 from gm.computer.rivals.skill import likely_with
+from gm.computer.rivals.styles import Guesser
 from gm.computer.value import POINTS
 from gm.computer.victory import forced_win
 from gm.computer.ways import Ways
@@ -67,10 +69,11 @@ class Search:
         ways = self._ways[self._power]
         if not (chosen := forced_win(ways, self._effort, self._random)):
             aid = possible_aid(ways, self._guesses) if aids else {}
-            usual = self._habits.usual(ways, self._count, self._random)
+            usual = Customs(
+                ways, Guesser(ways, "", self._habits.last_aims), self._habits.last_orders
+            ).chances()
             ways = self._ways[self._power] = copy(ways)
             ways.aid, ways.manners = list(aid), Manners(self._belief, self._power, usual, aid, failures)
-            self._guesses[self._power] = usual
             chosen = self._choose()
         return [
             ways.duties.promised.get(at) or chosen[at].as_order(self._belief.units) for at in sorted(chosen)

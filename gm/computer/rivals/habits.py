@@ -1,7 +1,7 @@
 """What the last few moves of an open game show of how the rivals play."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from random import Random
 
 from gm.computer.belief import believe
@@ -9,7 +9,7 @@ from gm.computer.choices import Choice, OrderSet
 from gm.computer.duties import as_choice
 from gm.computer.rivals.fitting import Estimate, SeenChoice, fit
 from gm.computer.rivals.skill import mark_of, skill_of
-from gm.computer.rivals.styles import EXPECTED_STYLE, PEOPLES_STYLE, STYLE_SPREADS, Guesser
+from gm.computer.rivals.styles import EXPECTED_STYLE, STYLE_SPREADS, Guesser
 from gm.computer.ways import Ways
 from gm.rules.orders import Convoy, Hold, Move, Support, Waive
 from gm.rules.phase import Phase, Stage
@@ -36,8 +36,7 @@ class Habits:
     idle: frozenset[Power]
     """Those that gave no order for the last two moves, as an unplayed power does. Anyone may miss one."""
     skill: float = 0
-    last_aid: Mapping[Province, Choice] = field(default_factory=dict)
-    """The supports and convoys for another power's unit in the last moves, where both units are still there."""
+    last_orders: Sequence[Choice] = ()
 
     def guesses(self, ways: Ways, computer: Power, count: int, random: Random) -> list[OrderSet]:
         """Draws `count` sets of orders for a power, in styles that fit what has been seen."""
@@ -45,15 +44,11 @@ class Habits:
         if ways.power in self.idle:
             holds = {at: Choice(at) for at in ways.units}
             return [each if random.random() < _DOUBT else holds for each in guesses]
-        for choice in self.last_aid.values():
+        for choice in (each for each in self.last_orders if each.other and each.other not in ways.units):
             for orders in guesses if choice.at in ways.units and ways.may_give(choice) else ():
                 if not orders[choice.at].moves and random.random() < _AIDS_AGAIN:
                     orders[choice.at] = choice
         return guesses
-
-    def usual(self, ways: Ways, count: int, random: Random) -> list[OrderSet]:
-        """Draws `count` sets of orders that a person might give in a power's place."""
-        return Guesser(ways, "", self.last_aims).guesses(PEOPLES_STYLE, count, random)
 
 
 def study(past: Sequence[Report], phase: Phase, random: Random) -> Habits:
@@ -71,7 +66,7 @@ def study(past: Sequence[Report], phase: Phase, random: Random) -> Habits:
     # Marking is slow, so it is kept for the two latest.
     marks = [mark for each in studied[:2] for mark in each.marks(style, random)]
     idle = _idle(moves[-1]) & _idle(moves[-2]) if len(moves) > 1 else frozenset()
-    return Habits(style, _last_aims(moves), idle, skill_of(marks), _last_aid(moves))
+    return Habits(style, _last_aims(moves), idle, skill_of(marks), _last_orders(moves))
 
 
 class _PastMoves:
@@ -139,17 +134,17 @@ def _last_aims(moves: Sequence[Report]) -> dict[Province, Province]:
     }
 
 
-def _last_aid(moves: Sequence[Report]) -> dict[Province, Choice]:
-    aid = {}
+def _last_orders(moves: Sequence[Report]) -> list[Choice]:
+    """Lists the orders of the last moves that could be given again: their units are still where they were."""
+    found = []
     for report in moves[-1:]:
         belief = believe(report.before, ())
-        stayed = {at: unit for at, unit in belief.units.items() if report.after.units.get(at) == unit}
+        stayed = {at for at, unit in belief.units.items() if report.after.units.get(at) == unit}
         for order in (each.order for each in report.rulings):
-            if isinstance(order, Support | Convoy) and order.unit.province in stayed:
+            if isinstance(order, Move | Support | Convoy | Hold) and order.unit.province in stayed:
                 choice = as_choice(order, belief)
-                if choice.other in stayed and stayed[choice.other].power != order.unit.power:
-                    aid[choice.at] = choice
-    return aid
+                found += [choice] if not choice.other or choice.other in stayed else []
+    return found
 
 
 def _aims(report: Report, kinds: tuple[type, ...]) -> dict[Province, Province]:

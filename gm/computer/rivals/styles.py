@@ -73,7 +73,6 @@ _USUAL_IN_SPRING_AND_FALL = {
 _SPRING, _FALL = (
     Features(**{name: pair[season] for name, pair in _USUAL_IN_SPRING_AND_FALL.items()}) for season in (0, 1)
 )
-PEOPLES_STYLE = Features(usual=1.3)
 EXPECTED_STYLE = Features(usual=1.2, leaders=1.9, next_to_leaders=0.9, foe=0.55, foe_outnumbered=-0.85)
 """What to expect of strangers: the usual style, but somewhat bolder and keener to attack the leader."""
 STYLE_SPREADS = Features._make(0.8 for _ in Features._fields)._replace(
@@ -90,7 +89,7 @@ class Guesser:
 
     def __init__(self, ways: Ways, computer: str, last_aims: Mapping[Province, Province]) -> None:
         self._ways, self._computer, self._last_aims = ways, computer, last_aims
-        self._options = {
+        self.options = {
             at: {goal: self._features(goal) for goal in goals} for at, goals in ways.goals.items()
         }
 
@@ -138,8 +137,8 @@ class Guesser:
 
     def choices_seen(self, aims: Mapping[Province, Province], importance: float) -> Iterator[SeenChoice]:
         """Yields what each unit that moved or held chose, among the places that the others left it."""
-        taken = {aim for at, aim in aims.items() if at in self._options}
-        for at, options in self._options.items():
+        taken = {aim for at, aim in aims.items() if at in self.options}
+        for at, options in self.options.items():
             if aim := aims.get(at):
                 free = [goal for goal in options if goal.aim == aim or goal.aim not in taken]
                 places = [goal.aim for goal in free]
@@ -147,7 +146,7 @@ class Guesser:
                     yield SeenChoice([options[goal] for goal in free], places.index(aim), importance)
 
     def guesses(self, style: Vector, count: int, random: Random) -> list[OrderSet]:
-        chances = {at: odds(style, list(options.values())) for at, options in self._options.items()}
+        chances = {at: odds(style, list(options.values())) for at, options in self.options.items()}
         return [self._guess(chances, random) for _ in range(count)]
 
     def _guess(self, odds_of: Mapping[Province, Sequence[float]], random: Random) -> OrderSet:
