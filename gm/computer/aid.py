@@ -30,9 +30,13 @@ def possible_aid(ways: Ways, guesses: Mapping[Power, Sequence[OrderSet]]) -> dic
 def _is_of_use(support: Choice, friend: Power, ways: Ways) -> bool:
     """Whether a support meets a third power, harms neither the helper nor its friends, and breaks no deal."""
     belief, power, place = ways.belief, ways.power, support.to or support.other
-    near = {unit.power for unit in (*belief.reach[place], belief.units.get(place)) if unit}
+    near = [unit.power for unit in (*belief.reach[place], belief.units.get(place)) if unit]
+    foes = [
+        each for each in near if each not in (power, friend) and belief.sides.friendship(friend, each) < 0.5
+    ]
     return (
-        any(belief.sides.friendship(friend, each) < 0.5 for each in near - {power, friend})
+        # One unit alone can stop a move, but it takes two to dislodge.
+        len(foes) >= (1 if support.to else 2)
         and place not in ways.units
         and belief.owners.get(place) != power
         and all(belief.sides.friendship(power, each) < _FRIEND for each in victims_of(support, belief))

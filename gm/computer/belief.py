@@ -19,7 +19,7 @@ from gm.views.view import Report, View
 # The chance of an unseen unit in a province, where nothing is known.
 _IN_CENTER, _OUT_OF_THE_WAY, _ELSEWHERE = 0.4, 0.04, 0.2
 _AFTER_FAILURE, _FADING = 0.75, 0.55
-_OPENING_LEAN, _LEAN = 0.45, 0.01
+_OPENING_LEAN, _LEAN = 0.7, 0.01
 
 
 @dataclass(frozen=True)

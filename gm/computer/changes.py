@@ -1,9 +1,12 @@
 """Improves a set of orders by changes, each for one unit or for a few that must act together."""
 
 from collections.abc import Iterator, Mapping
+from math import inf
 from random import Random
 
 from gm.computer.choices import Choice, Field, OrderSet
+from gm.computer.lanes import WORD
+from gm.computer.value import POINTS
 from gm.computer.ways import Ways
 from gm.rules.units import Province, province_of
 
@@ -28,6 +31,17 @@ def improve(
         values = ways.try_out(orders, steps, others, size).means(size) if len(steps) > 1 else [0]
         orders = orders | steps[values.index(max(values))]
     return ways.tidy(orders, random)
+
+
+def losses_beside(orders: OrderSet, ways: Ways, others: Field, random: Random) -> dict[Choice, float]:
+    """Returns the centres that it would cost to work each other order into a set, against WORD lanes."""
+    changes = _changes_to(orders, ways, random)
+    now, *values = ways.try_out(orders, [{}, *changes], others, WORD).means(WORD)
+    losses = dict.fromkeys(orders.values(), 0.0)
+    for change, value in zip(changes, values, strict=True):
+        for choice in change.values():
+            losses[choice] = min(losses.get(choice, inf), max(now - value, 0) / POINTS)
+    return losses
 
 
 def _together(changes: list[OrderSet]) -> list[OrderSet]:

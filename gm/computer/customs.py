@@ -3,49 +3,55 @@
 The log of an order's odds, among those of its unit, is the weighted sum of its features.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from math import log
+from statistics import fmean
 
 from gm.computer.choices import Choice
 from gm.computer.rivals.fitting import odds
+from gm.computer.rivals.habits import Habits
 from gm.computer.rivals.styles import Guesser
 from gm.computer.ways import Ways
 from gm.rules.units import Province
 
 WEIGHTS = {
-    "again": 0.76,
-    "convoy": 2.32,
-    "convoy: move": 1.01,
-    "guard": -2.27,
-    "guard: centre": 0.85,
-    "guard: pressure": 1.02,
-    "hold": -0.6,
+    "again": 0.72,
+    "aid": -1.36,
+    "aid: fits": -0.43,
+    "aid: pressure": 0.45,
+    "convoy": 1.79,
+    "convoy: move": 0.81,
+    "guard": -1.05,
+    "guard: centre": 0.12,
+    "guard: pressure": 0.93,
+    "guard: stays": 0.41,
+    "hold": -1.03,
     "hold: pressure": 0.34,
-    "move": 0.76,
-    "move: another wants it": -0.07,
-    "move: leaves a threatened centre": 0.06,
-    "move: onto own unit": -0.36,
-    "move: to a centre in Fall": 0.26,
-    "move: to sea": 0.35,
-    "move: war": -0.05,
-    "move: worth": 0.87,
-    "stay": 0.53,
-    "stay: Fall": 0.14,
-    "stay: in a new centre": 0.33,
-    "stay: in a new centre in Fall": 0.33,
-    "support": 0.44,
-    "support: move": 1.22,
-    "support: on a unit": 0.39,
-    "support: pressure": 0.17,
-    "support: war": 0.29,
+    "loss": -0.76,
+    "move": 0.55,
+    "move: freedom": 0.2,
+    "move: onto own unit": -0.34,
+    "move: to a centre in Fall": 0.38,
+    "move: to sea": 0.21,
+    "move: worth": 0.78,
+    "stay": 0.34,
+    "stay: Fall": 0.24,
+    "support": 0.3,
+    "support: move": 0.9,
+    "support: on a unit": 0.28,
+    "support: own centre": -0.65,
+    "support: pressure": 0.15,
 }
+_UNTRIED, _RUINOUS = 1.0, 1.5
+"""The loss of an order that the search did not try, and the most that a loss counts."""
 
 
 class Customs:
-    """`last` are the power's orders in the last moves."""
+    """`losses` has, for each draft of the search, the centres that each order would lose beside it."""
 
-    def __init__(self, ways: Ways, guesser: Guesser, last: Collection[Choice]) -> None:
-        self._ways, self._belief, self._places, self._last = ways, ways.belief, guesser.options, last
+    def __init__(self, ways: Ways, habits: Habits, losses: Sequence[Mapping[Choice, float]]) -> None:
+        self._ways, self._belief, self._losses = ways, ways.belief, losses
+        self._places, self._last = Guesser(ways, "", habits.last_aims).options, set(habits.last_orders)
         self._appeal = {
             goal: log(chance + 0.01)
             for goals in self._places.values()
@@ -69,6 +75,10 @@ class Customs:
                 for choice, features in self._orders_for(goal):
                     if choice.at in free:
                         options[choice.at][choice] = features | self._common(choice)
+        for choice, chance in self._ways.aid.items():
+            place = choice.to or choice.other
+            features = {"aid": 1, "aid: fits": chance, "aid: pressure": self._pressure(place)}
+            options[choice.at][choice] = features | self._common(choice)
         return options
 
     def _orders_for(self, goal: Choice) -> Iterator[tuple[Choice, dict[str, float]]]:
@@ -76,18 +86,15 @@ class Customs:
         ways, aim, place, appeal = self._ways, goal.aim, self._places[goal.at][goal], self._appeal[goal]
         pressure, board = self._pressure(aim), self._belief.board
         if goal.moves:
-            rivals = [each for each in self._appeal if each.aim == aim and each.at != goal.at]
             yield (
                 goal,
                 {
                     "move": appeal,
                     "move: worth": place.worth - self._places[goal.at].get(Choice(goal.at), place).worth,
+                    "move: freedom": (len(board.neighbours[aim]) - len(board.neighbours[goal.at])) / 5,
                     "move: to sea": aim in board.seas,
                     "move: to a centre in Fall": self._belief.is_fall * (place.take + place.guard),
-                    "move: war": place.war,
                     "move: onto own unit": place.friend,
-                    "move: another wants it": max((self._appeal[each] for each in rivals), default=-4) / 4,
-                    "move: leaves a threatened centre": self._pressure(goal.at) * (goal.at in board.centers),
                 },
             )
             support = {
@@ -95,11 +102,16 @@ class Customs:
                 "support: move": appeal,
                 "support: on a unit": place.foe,
                 "support: pressure": pressure,
-                "support: war": place.war,
+                "support: own centre": place.guard,
             }
         else:
             yield goal, {"hold": 1, "hold: pressure": pressure}
-            support = {"guard": 1, "guard: pressure": pressure, "guard: centre": aim in board.centers}
+            support = {
+                "guard": 1,
+                "guard: pressure": pressure,
+                "guard: centre": aim in board.centers,
+                "guard: stays": appeal,
+            }
         for at in ways.helpers[aim] if pressure else ():
             if at != goal.at:
                 yield goal.supported_from(at), support
@@ -107,13 +119,11 @@ class Customs:
             yield fleet, {"convoy": 1, "convoy: move": appeal}
 
     def _common(self, choice: Choice) -> dict[str, float]:
-        features: dict[str, float] = {"again": choice in self._last}
+        loss = fmean(min(each.get(choice, _UNTRIED), _RUINOUS) for each in self._losses)
+        features = {"loss": loss, "again": choice in self._last}
         if not choice.moves:
-            place = self._places[choice.at][Choice(choice.at)]
             features |= {
                 "stay": self._appeal[Choice(choice.at)],
-                "stay: in a new centre": place.take,
-                "stay: in a new centre in Fall": place.take * self._belief.is_fall,
                 "stay: Fall": self._belief.is_fall,
             }
         return features

@@ -1,45 +1,40 @@
 """What the computer likes and dislikes in its own orders, apart from what they win, in centres."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from gm.computer.belief import Belief
 from gm.computer.choices import Choice, Field
-from gm.computer.lanes import Lanes, Scores, count_of
+from gm.computer.lanes import Count, Lanes, Scores, add_one, at_least, but, count_of
 from gm.computer.value import POINTS
 from gm.rules.orders import Move
 from gm.rules.phase import Stage
-from gm.rules.units import Power, province_of
+from gm.rules.units import Power, Province, province_of
 from gm.views.view import Report
 
-_BETRAYAL, _NEW_WAR, _ANOTHER_FRONT = 1.5, 0.1, 0.35
-_POWER=1
-_CUSTOM = 1.2
+_BETRAYAL, _NEW_WAR, _ANOTHER_FRONT = 4.0, 0.1, 0.3
+_CUSTOM = 2.5
 """The worth of an order that a person would be sure to give."""
-_RETURNED_HELP = 0.8
+_RETURNED_HELP = 0.6
 """The worth of aid that is sure to fit a good friend's order, beyond what it wins."""
-_PATIENCE, _TIRING = 5, 0.25
+_PATIENCE, _TIRING = 5, 0.4
 """How many failures of a move it counts, and what each but the first takes from that move."""
 
 
 class Manners:
-    """Scores one power's orders.
-
-    `usual` has the chance that a person would give each, and `aid` the chance that each fits the friend's.
-    """
+    """Scores one power's orders. `aid` has the chance that each support for a friend fits its order."""
 
     def __init__(
         self,
         belief: Belief,
         power: Power,
-        usual: Mapping[Choice, float],
         aid: Mapping[Choice, float],
         failures: Mapping[Choice, int],
     ) -> None:
         self._belief, self._power = belief, power
+        self.usual: Mapping[Choice, float] = {}
+        """The chance that a person would give each order, once that has been worked out."""
         self._likes: dict[Choice, float] = defaultdict(float)
-        for choice, chance in usual.items():
-            self._likes[choice] += _CUSTOM * chance**_POWER
         for choice, chance in aid.items():
             self._likes[choice] += (
                 _RETURNED_HELP * chance * belief.sides.friendship(power, belief.units[choice.other].power)
@@ -52,17 +47,39 @@ class Manners:
     def add(self, scores: Scores, field: Field) -> None:
         """Adds what it thinks of the power's orders in each lane."""
         belief, power = self._belief, self._power
+        own = {choice: lanes for choice, lanes in field.items() if belief.units[choice.at].power == power}
+        for choice, lanes in self._in_earnest(own):
+            scores.add(lanes, round(POINTS * _CUSTOM * self.usual.get(choice, 0)))
         attacks: dict[Power, Lanes] = defaultdict(int)
-        for choice, lanes in field.items():
-            if belief.units[choice.at].power == power:
-                scores.add(lanes, round(POINTS * self._likes.get(choice, 0)))
-                for victim in victims_of(choice, belief):
-                    attacks[victim] |= lanes
+        for choice, lanes in own.items():
+            scores.add(lanes, round(POINTS * self._likes.get(choice, 0)))
+            for victim in victims_of(choice, belief):
+                attacks[victim] |= lanes
         for victim, lanes in attacks.items():
             friendship, war = belief.sides.friendship(power, victim), belief.sides.war(power, victim)
-            scores.add(lanes, -round(POINTS * (_BETRAYAL * friendship + _NEW_WAR * (1 - war))))
+            scores.add(lanes, -round(POINTS * (_BETRAYAL * friendship**2 + _NEW_WAR * (1 - war))))
         for lanes in count_of(attacks.values())[1:]:
             scores.add(lanes, -round(POINTS * _ANOTHER_FRONT))
+
+    def _in_earnest(self, own: Field) -> Iterator[tuple[Choice, Lanes]]:
+        """Yields each order with the lanes in which the power's other orders do not spoil it."""
+        belief = self._belief
+        claims: dict[Province, Count] = defaultdict(list)
+        moves: dict[tuple[Province, Province], Lanes] = defaultdict(int)
+        carried: dict[tuple[Province, Province], Lanes] = defaultdict(int)
+        for choice, lanes in own.items():
+            add_one(claims[choice.aim], lanes)
+            moves[choice.at, choice.aim] |= lanes
+            carried[choice.other, choice.to] |= lanes if choice.convoys else 0
+        for choice, lanes in own.items():
+            at, aim = choice.at, choice.aim
+            if choice.moves:
+                lanes = but(lanes, at_least(claims[aim], 2) | moves[aim, at])
+                if not belief.board.landings(belief.units[at], aim):
+                    lanes &= carried[at, aim]
+            elif choice.other and belief.units[choice.other].power != self._power:
+                lanes = but(lanes, at_least(claims[choice.to or choice.other], 1))
+            yield choice, lanes
 
 
 def victims_of(choice: Choice, belief: Belief) -> set[Power]:

@@ -8,7 +8,7 @@ from random import Random
 
 from gm.computer.aid import possible_aid
 from gm.computer.belief import Belief
-from gm.computer.changes import improve
+from gm.computer.changes import improve, losses_beside
 from gm.computer.choices import Choice, Field, OrderSet, field_of
 from gm.computer.customs import Customs
 from gm.computer.duties import FREE, Duties
@@ -18,7 +18,6 @@ from gm.computer.mixing import best_mix
 from gm.computer.regard import Regard
 from gm.computer.rivals.habits import Habits
 from gm.computer.rivals.skill import likely_with
-from gm.computer.rivals.styles import Guesser
 from gm.computer.value import POINTS
 from gm.computer.victory import forced_win
 from gm.computer.ways import Ways
@@ -68,13 +67,10 @@ class Search:
         self._bind(duties)
         ways = self._ways[self._power]
         if not (chosen := forced_win(ways, self._effort, self._random)):
-            aid = possible_aid(ways, self._guesses) if aids else {}
-            usual = Customs(
-                ways, Guesser(ways, "", self._habits.last_aims), self._habits.last_orders
-            ).chances()
             ways = self._ways[self._power] = copy(ways)
-            ways.aid, ways.manners = list(aid), Manners(self._belief, self._power, usual, aid, failures)
-            chosen = self._choose()
+            ways.aid = possible_aid(ways, self._guesses) if aids else {}
+            ways.manners = Manners(self._belief, self._power, ways.aid, failures)
+            chosen = self._choose(ways, ways.manners)
         return [
             ways.duties.promised.get(at) or chosen[at].as_order(self._belief.units) for at in sorted(chosen)
         ]
@@ -102,16 +98,25 @@ class Search:
             if trust > 0.5:
                 self._ways[power] = ways
 
-    def _choose(self) -> OrderSet:
+    def _choose(self, ways: Ways, manners: Manners) -> OrderSet:
+        """Drafts sets of orders by their worth, and then draws them towards what people would order."""
         if self._effort > 1:
             # Rivals answer the guesses, and not the computer's own sets, which they cannot know.
             self._searched = {
                 rival: [self._candidate(rival, 0) for _ in range(self._effort)]
                 for rival in self._rivals[:_RIVALS]
             }
+        power, random = self._power, self._random
+        drafts = [self._candidate(power, self._thoughtful) for _ in range(max(self._effort - 1, 1))]
+        losses = [
+            losses_beside(each, ways, self._others(power, WORD, self._thoughtful), random) for each in drafts
+        ]
+        usual = manners.usual = Customs(ways, self._habits, losses).chances()
+        likeliest = {choice.at: choice for choice in sorted(usual, key=usual.__getitem__)}
         candidates: list[OrderSet] = []
-        for _ in range(self._effort):
-            if (orders := self._candidate(self._power, self._thoughtful)) not in candidates:
+        for start in [*drafts, ways.tidy(drafts[0] | likeliest, random)][: self._effort]:
+            others = self._others(power, self._size, self._thoughtful)
+            if (orders := improve(start, ways, others, self._size, random)) not in candidates:
                 candidates.append(orders)
         return self._pick(candidates) if len(candidates) > 1 else candidates[0]
 

@@ -32,7 +32,10 @@ class Worth:
     def __init__(self, belief: Belief, power: Power) -> None:
         self._belief, self._board, self._power = belief, belief.board, power
         self.pull = Pull(belief, power)
-        self._harmless = {power, *(each for each in belief.forces if belief.sides.friendship(power, each) >= _TRUSTED)}
+        self._harmless = {
+            power,
+            *(each for each in belief.forces if belief.sides.friendship(power, each) >= _TRUSTED),
+        }
 
     def score(self, battles: Battles, width: int) -> Scores:
         """Scores what the moves came to in each lane."""

@@ -1,6 +1,6 @@
 """What one power's units can do in a movement phase."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from random import Random
 
 from gm.computer.battles import Battles
@@ -38,8 +38,8 @@ class Ways:
             for at, unit in self.units.items()
         }
         """For each unit: its hold and its moves, each with the convoys that it needs."""
-        self.aid: Sequence[Choice] = ()
-        """The supports that it considers giving to other powers."""
+        self.aid: Mapping[Choice, float] = {}
+        """The supports that it may give other powers, each with its chance of fitting their orders."""
         self.manners: Manners | None = None
 
     def _goals(self, unit: Unit) -> Iterator[tuple[Choice, tuple[Choice, ...]]]:
@@ -102,6 +102,14 @@ class Ways:
                 for each in orders.values()
                 if each.aim in self.contested and at in self.helpers[each.aim] and each.at != at
             ]
-            if needy:
+            if self.manners and self.manners.usual:
+                orders[at] = self._likeliest(at, needy, self.manners.usual)
+            elif needy:
                 orders[at] = random.choice(needy).supported_from(at)
         return orders
+
+    def _likeliest(self, at: Province, needy: list[Choice], usual: Mapping[Choice, float]) -> Choice:
+        """Returns the support that a person would give. It may be a hold, unless a support could matter."""
+        urgent = [each for each in needy if each.moves or self.belief.pressure(each.at, self.power) > 1]
+        options = [each.supported_from(at) for each in urgent or needy] + ([] if urgent else [Choice(at)])
+        return max(options, key=lambda each: usual.get(each, 0))

@@ -109,11 +109,15 @@ def _reason(view: View, phase: Phase, order: Order, orders: Sequence[Order]) -> 
     found = None
     match order:
         case Support(to=None):
-            found = _Reason(Point.SUPPORTS_HOLD, [order.target], _threat(view, province_of(order.target)))
+            found = _Reason(
+                Point.SUPPORTS_HOLD,
+                [order.target],
+                _threat(view, province_of(order.target), _foreign(view, order.target)),
+            )
         case Support(to=str(to)):
-            found = _Reason(Point.SUPPORTS_MOVE, [order.target, to])
+            found = _Reason(Point.SUPPORTS_MOVE, [order.target, to], _foreign(view, order.target))
         case Convoy():
-            found = _Reason(Point.CONVOYS, [order.army, order.to])
+            found = _Reason(Point.CONVOYS, [order.army, order.to], _foreign(view, order.army))
         case Disband():
             found = _Reason(Point.NO_WAY_OUT)
         case Remove():
@@ -188,5 +192,12 @@ def _reach(view: View, unit: Unit) -> Iterable[Province]:
     return view.board.moves[unit.kind][unit.place]
 
 
-def _threat(view: View, province: Province) -> Unit | None:
-    return next((each for each in view.foreign_units if province in _reach(view, each)), None)
+def _foreign(view: View, place: Place) -> Unit | None:
+    unit = view.units.get(province_of(place))
+    return unit if unit and unit.power != view.power else None
+
+
+def _threat(view: View, province: Province, helped: Unit | None = None) -> Unit | None:
+    """Finds a foreign unit that can reach a province. The `helped` unit's own power is no threat."""
+    others = (each for each in view.foreign_units if not (helped and each.power == helped.power))
+    return next((each for each in others if province in _reach(view, each)), None)

@@ -52,11 +52,18 @@ def reasons(units, letter, phase="S1901M", centers=HOME):
         ("F bre", "A ber", "F bre - mao", "move on to the supply centres of Portugal and Spain"),
         ("F eng, A bre", "A ber", "F eng C A bre - wal\nA bre - wal", "from Brest over the water to Wales"),
         ("A pic, A bel", "A ber", "A pic - par\nA bel - pic", "makes room for your army from Belgium"),
+        ("A bur", "A ruh", "A bur S A ruh - bel", "to Belgium, if the German player orders that move"),
+        ("F eng", "A bel", "F eng C A bel - wal", "to Wales, if the German player orders that move"),
         ("A par", "A ber", "A par H", "no better use for it"),
     ],
 )
 def test_a_reason_is_what_the_board_shows(own, german, letter, words):
     assert words in reasons({"France": own, "Germany": german}, letter)[0]
+
+
+def test_a_friends_own_unit_is_not_named_as_the_threat_to_it():
+    units = {"France": "A bur", "Germany": "A ber, A mun", "Italy": "A tyr"}
+    assert "Munich, which the Italian army in Tyrolia can" in reasons(units, "A bur S A mun")[0]
 
 
 def test_a_build_says_where_the_unit_can_head():
