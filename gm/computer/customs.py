@@ -1,6 +1,7 @@
 """How likely a person would be to give each order. The weights were fitted to recorded games.
 
-The log of an order's odds, among those of its unit, is the weighted sum of its features.
+The log of an order's odds, among those of its unit, is the weighted sum of its features. The weight of
+`loss` is twice the fitted one, so that it copies fewer of people's mistakes.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -27,7 +28,7 @@ WEIGHTS = {
     "guard: stays": 0.41,
     "hold": -1.03,
     "hold: pressure": 0.34,
-    "loss": -0.76,
+    "loss": -1.5,
     "move": 0.55,
     "move: freedom": 0.2,
     "move: onto own unit": -0.34,

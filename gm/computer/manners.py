@@ -12,12 +12,14 @@ from gm.rules.phase import Stage
 from gm.rules.units import Power, Province, province_of
 from gm.views.view import Report
 
-_BETRAYAL, _NEW_WAR, _ANOTHER_FRONT = 4.0, 0.1, 0.3
-_CUSTOM = 2.5
-"""The worth of an order that a person would be sure to give."""
+_BETRAYAL, _NEW_WAR, _ANOTHER_FRONT = 3.5, 0.05, 0.15
+_CUSTOM, _CUSTOM_WITHOUT_ALLIANCES = 2.0, 0.4
+"""The worth of an order that a person would be sure to give. People's habits suit a table of allies."""
 _RETURNED_HELP = 0.6
 """The worth of aid that is sure to fit a good friend's order, beyond what it wins."""
-_PATIENCE, _TIRING = 5, 0.4
+_HOPELESS = 3
+"""After so many failures running, it no longer matters that people would try a move again."""
+_PATIENCE, _TIRING = 5, 0.3
 """How many failures of a move it counts, and what each but the first takes from that move."""
 
 
@@ -32,6 +34,7 @@ class Manners:
         failures: Mapping[Choice, int],
     ) -> None:
         self._belief, self._power = belief, power
+        self._custom = _CUSTOM if belief.sides.helpers - {power} else _CUSTOM_WITHOUT_ALLIANCES
         self.usual: Mapping[Choice, float] = {}
         """The chance that a person would give each order, once that has been worked out."""
         self._likes: dict[Choice, float] = defaultdict(float)
@@ -39,17 +42,20 @@ class Manners:
             self._likes[choice] += (
                 _RETURNED_HELP * chance * belief.sides.friendship(power, belief.units[choice.other].power)
             )
+        self._hopeless: set[Choice] = set()
         for choice, count in failures.items():
             # To keep a rival out of one's own centre is never hopeless.
             if belief.owners.get(choice.aim) != power or choice.aim in belief.units:
                 self._likes[choice] -= _TIRING * (count - 1)
+                self._hopeless |= {choice} if count >= _HOPELESS else set()
 
     def add(self, scores: Scores, field: Field) -> None:
         """Adds what it thinks of the power's orders in each lane."""
         belief, power = self._belief, self._power
         own = {choice: lanes for choice, lanes in field.items() if belief.units[choice.at].power == power}
         for choice, lanes in self._in_earnest(own):
-            scores.add(lanes, round(POINTS * _CUSTOM * self.usual.get(choice, 0)))
+            if choice not in self._hopeless:
+                scores.add(lanes, round(POINTS * self._custom * self.usual.get(choice, 0)))
         attacks: dict[Power, Lanes] = defaultdict(int)
         for choice, lanes in own.items():
             scores.add(lanes, round(POINTS * self._likes.get(choice, 0)))

@@ -66,6 +66,11 @@ class Deeds:
             for pair, harm in worst.items():
                 self._harm[pair] += harm * _FADING**age
 
+    @property
+    def helpers(self) -> frozenset[Power]:
+        """The powers that have aided another."""
+        return frozenset(helper for (helper, _), amount in self._help.items() if amount)
+
     def regards(self, power: Power, powers: Sequence[Power]) -> dict[Power, Regard]:
         return {
             other: Regard(

@@ -11,7 +11,7 @@ from gm.rules.units import Power
 
 _NEAR_VICTORY = 0.75
 """A power with this part of the centres for victory has no friends, and all the others are friends."""
-_COMMON_ENEMY, _AGAINST_LEADER, _AT_PEACE, _ALLIED = 0.3, 0.7, 0.5, 0.9
+_COMMON_ENEMY, _AGAINST_LEADER, _AT_PEACE, _ALLIED = 0.2, 0.7, 0.5, 0.9
 
 _Pair = tuple[Power, Power]
 
@@ -22,6 +22,8 @@ class Sides:
 
     friendships: Mapping[_Pair, float] = field(default_factory=dict)
     wars: Mapping[_Pair, float] = field(default_factory=dict)
+    helpers: frozenset[Power] = frozenset()
+    """The powers that have lately aided another."""
 
     def friendship(self, power: Power, other: Power | None) -> float:
         return self.friendships.get((power, other or ""), 0)
@@ -56,7 +58,7 @@ def sides_of(deeds: Deeds, board: Board, counts: Mapping[Power, int]) -> Sides:
         elif must_be_stopped and power != leader:
             friendship = max(friendship, _AGAINST_LEADER)
         friendships[power, other], wars[power, other] = friendship, war * (1 - friendship)
-    return Sides(friendships, wars)
+    return Sides(friendships, wars, deeds.helpers)
 
 
 def _friendship(ours: Mapping[Power, Regard], theirs: Mapping[Power, Regard], other: Power) -> float:

@@ -17,8 +17,6 @@ _OURS_DISLODGED, _OURS_DESTROYED = -0.07, -0.28
 _THEIRS_DISLODGED, _THEIRS_DESTROYED = 0.07, 0.39
 _FRIENDS_CENTER, _FRIENDS_MOVE = 0.4, 0.1
 """The worth of a good friend's standing in a centre that is not ours, and of its move's success."""
-_TRUSTED = 0.6
-"""The units of so good a friend are no threat to a centre."""
 _NEXT_YEAR = 0.5
 """How much next year's prospects count, beside the centres just won."""
 
@@ -32,10 +30,6 @@ class Worth:
     def __init__(self, belief: Belief, power: Power) -> None:
         self._belief, self._board, self._power = belief, belief.board, power
         self.pull = Pull(belief, power)
-        self._harmless = {
-            power,
-            *(each for each in belief.forces if belief.sides.friendship(power, each) >= _TRUSTED),
-        }
 
     def score(self, battles: Battles, width: int) -> Scores:
         """Scores what the moves came to in each lane."""
@@ -102,7 +96,7 @@ class Worth:
             theirs = 0
             for power, lanes in held[center].items():
                 theirs |= lanes if power != self._power else 0
-            foes = largest(count for power, count in near[center].items() if power not in self._harmless)
+            foes = largest(count for power, count in near[center].items() if power != self._power)
             if self._belief.is_fall:
                 own = ours | but(own, theirs)
                 _add(scores, own, worth)

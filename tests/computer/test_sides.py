@@ -63,7 +63,7 @@ def test_it_leaves_a_friends_open_centre_alone(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_it_returns_support(seed):
     units = {"Austria": "A bud", "Russia": "A rum", "Turkey": "A sev, F bla"}
-    centers = {"Austria": "ser vie bud tri gre", "Russia": "rum", "Turkey": "bul con ank smy sev"}
+    centers = {"Austria": "vie bud tri gre", "Russia": "rum ser bul", "Turkey": "con ank smy sev"}
     [order] = orders(
         "S1903M",
         units,

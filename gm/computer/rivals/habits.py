@@ -148,10 +148,18 @@ def _last_orders(moves: Sequence[Report]) -> list[Choice]:
 
 
 def _aims(report: Report, kinds: tuple[type, ...]) -> dict[Province, Province]:
-    """Returns the province that each unit with such an order moved to, stayed in or supported into."""
+    """Returns the province that each unit with such an order moved to, stayed in or supported into.
+
+    One that supported another power wanted no place but its own.
+    """
     aims = {}
     for order in (each.order for each in report.rulings if each.ordered):
         if not isinstance(order, Waive) and type(order) in kinds:
             aim = order.to or order.target if isinstance(order, Support) else order.unit.province
+            helped = (
+                report.before.units.get(province_of(order.target)) if isinstance(order, Support) else None
+            )
+            if helped and helped.power != order.unit.power:
+                aim = order.unit.province
             aims[order.unit.province] = province_of(order.to if isinstance(order, Move) else aim)
     return aims
