@@ -8,8 +8,10 @@ from gm.computer.manners import victims_of
 from gm.computer.ways import Ways
 from gm.rules.units import Power
 
-_FRIEND, _LIKELY = 0.15, 0.4
-"""The least friendship that earns aid, and the least chance that it fits what the friend orders."""
+_FRIEND, _LIKELY = 0.15, 0.5
+"""The least friendship that earns aid, and the least share of the guesses that make a supported move."""
+_STAYS = 0.45
+"""The least chance that a hard-pressed unit stays. People's stay more often than the guesses have it."""
 
 
 def possible_aid(ways: Ways, guesses: Mapping[Power, Sequence[OrderSet]]) -> dict[Choice, float]:
@@ -20,10 +22,11 @@ def possible_aid(ways: Ways, guesses: Mapping[Power, Sequence[OrderSet]]) -> dic
             continue
         wanted = Counter(each.supported_from("") for orders in sets for each in orders.values())
         for support, count in wanted.items():
-            if count >= _LIKELY * len(sets) and support.other not in belief.chances:
+            chance = count / len(sets) if support.to else max(count / len(sets), _STAYS)
+            if (chance >= _LIKELY or not support.to) and support.other not in belief.chances:
                 for at in ways.helpers[support.to or support.other]:
                     if _is_of_use(choice := support._replace(at=at), friend, ways):
-                        found[choice] = count / len(sets)
+                        found[choice] = chance
     return found
 
 

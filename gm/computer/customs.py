@@ -17,8 +17,7 @@ from gm.rules.units import Province
 
 WEIGHTS = {
     "again": 0.72,
-    "aid": -1.36,
-    "aid: fits": -0.43,
+    "aid": -1.6,
     "aid: pressure": 0.45,
     "convoy": 1.79,
     "convoy: move": 0.81,
@@ -76,9 +75,9 @@ class Customs:
                 for choice, features in self._orders_for(goal):
                     if choice.at in free:
                         options[choice.at][choice] = features | self._common(choice)
-        for choice, chance in self._ways.aid.items():
+        for choice in self._ways.aid:
             place = choice.to or choice.other
-            features = {"aid": 1, "aid: fits": chance, "aid: pressure": self._pressure(place)}
+            features = {"aid": 1, "aid: pressure": self._pressure(place)}
             options[choice.at][choice] = features | self._common(choice)
         return options
 

@@ -107,7 +107,9 @@ class Search:
                 for rival in self._rivals[:_RIVALS]
             }
         power, random = self._power, self._random
-        drafts = [self._candidate(power, self._thoughtful) for _ in range(max(self._effort - 1, 1))]
+        # With effort to spare, the last set starts from each unit's likeliest order.
+        count = self._effort - 1 if self._effort > 2 else self._effort
+        drafts = [self._candidate(power, self._thoughtful) for _ in range(count)]
         losses = [
             losses_beside(each, ways, self._others(power, WORD, self._thoughtful), random) for each in drafts
         ]
