@@ -63,7 +63,7 @@ class Manners:
                 attacks[victim] |= lanes
         for victim, lanes in attacks.items():
             friendship, war = belief.sides.friendship(power, victim), belief.sides.war(power, victim)
-            scores.add(lanes, -round(POINTS * (_BETRAYAL * friendship**2 + _NEW_WAR * (1 - war))))
+            scores.add(lanes, -round(POINTS * (_BETRAYAL * friendship**3 + _NEW_WAR * (1 - war))))
         for lanes in count_of(attacks.values())[1:]:
             scores.add(lanes, -round(POINTS * _ANOTHER_FRONT))
 

@@ -13,7 +13,7 @@ _INSIDE, _FADE = 2.0, 0.33
 """A unit's closeness to a centre is 1 next to it, more inside it, and fades with each move further off."""
 _LEADER = 0.7
 """A power with this part of the centres for victory must be stopped."""
-_SPARED = 0.6
+_SPARED = 0.4
 """The part of a centre's worth that is lost if a good friend owns it."""
 _NEW_UNIT = ""
 """Stands for the province of a unit that is not yet on the board."""
