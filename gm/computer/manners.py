@@ -13,7 +13,7 @@ from gm.rules.units import Power, Province, province_of
 from gm.views.view import Report
 
 _BETRAYAL, _NEW_WAR, _ANOTHER_FRONT = 3.5, 0.05, 0.15
-_CUSTOM, _CUSTOM_WITHOUT_ALLIANCES = 2.0, 0.4
+_CUSTOM, _CUSTOM_WITHOUT_ALLIANCES = 2.0, 0.2
 """The worth of an order that a person would be sure to give. People's habits suit a table of allies."""
 _RETURNED_HELP = 0.6
 """The worth of aid that is sure to fit a good friend's order, beyond what it wins."""

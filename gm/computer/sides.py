@@ -12,6 +12,7 @@ from gm.rules.units import Power
 _NEAR_VICTORY = 0.75
 """A power with this part of the centres for victory has no friends, and all the others are friends."""
 _COMMON_ENEMY, _AGAINST_LEADER, _AT_PEACE, _ALLIED = 0.2, 0.7, 0.5, 0.9
+_UNRETURNED = 0.5
 
 _Pair = tuple[Power, Power]
 
@@ -49,6 +50,11 @@ def sides_of(deeds: Deeds, board: Board, counts: Mapping[Power, int]) -> Sides:
     leader = max(board.powers, key=lambda power: counts.get(power, 0))
     must_be_stopped = counts.get(leader, 0) >= _NEAR_VICTORY * board.victory
     regards = {power: deeds.regards(power, board.powers) for power in board.powers}
+    # Help makes less of a friend of a power that never helps anyone.
+    for power, other in permutations(board.powers, 2):
+        if other not in deeds.helpers:
+            regard = regards[power][other]
+            regards[power][other] = replace(regard, we_helped=_UNRETURNED * min(regard.we_helped, 1))
     friendships, wars = {}, {}
     for power, other in permutations(board.powers, 2):
         friendship = _friendship(regards[power], regards[other], other)
