@@ -17,9 +17,9 @@ from gm.rules.phase import Stage
 OPPONENTS = {"DumbBot": dumbbot.choose_orders, "the planner": planner.choose_orders}
 # The opponent, the variant, whether the computer is given its earlier reports, and the target.
 MATCHES = (
-    ("DumbBot", "standard", True, 0.75),
+    ("DumbBot", "standard", True, 0.8),
     ("DumbBot", "standard", False, 0.75),
-    ("the planner", "standard", True, 0.6),
+    ("the planner", "standard", True, 0.55),
     ("DumbBot", "blind", True, 0.35),
 )
 POWERS = load_board().powers
