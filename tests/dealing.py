@@ -36,6 +36,9 @@ def agreeable(*offers, among=(), notices=()):
         due = (each for each in offers if (each.proposer, each.first) == (view.power, view.phases[-1]))
         return Overtures(tuple(map(stand, due)) if view.own_units else ())
 
+    def would_agree(view, *_):
+        return overtures(view).offers
+
     def hold_talks(dealers, effort):
         phase = dealers[0].view.phases[-1]
         return Talks(
@@ -45,7 +48,7 @@ def agreeable(*offers, among=(), notices=()):
         )
 
     with (
-        patch.multiple(answers, answer=answer, overtures=overtures),
+        patch.multiple(answers, answer=answer, would_agree=would_agree),
         patch.object(talks, "hold_talks", hold_talks),
     ):
         yield

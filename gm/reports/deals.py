@@ -8,7 +8,7 @@ from zlib import crc32
 from gm.computer.deals.promises import Breach, breaches, in_force
 from gm.computer.deals.terms import Against, Deal, Gives, KeepsOut, Peace, Reason, Stand, Term, Verdict, Why
 from gm.letters.buttons import Button
-from gm.letters.proposals.heard import coming_move
+from gm.letters.proposals.heard import Heard, coming_move
 from gm.notation.writing import name_place, write_order
 from gm.reports.buttons import write_button
 from gm.reports.templating import Templates
@@ -108,11 +108,31 @@ class Voice:
         """Answers a request that no units can carry out."""
         return self._refusal(None, Reason(Why.CANNOT), None)
 
-    def does_not_understand(self, offers: Sequence[Stand] = ()) -> Message:
-        """Says so, with the deals that it would make now."""
-        deals = [self._deal(each.deal) for each in offers]
-        text = self.templates.say("deals/messages.not_understood", voice=self, deals=deals)
-        return _said(text, *(self.button(each.deal) for each in offers))
+    def does_not_understand(
+        self, offers: Sequence[Deal], standing: Sequence[Deal], is_early: bool
+    ) -> Message:
+        """Says so, with the deals that the two have, and those that it would make now."""
+        text = self.templates.say(
+            "deals/messages.not_understood",
+            voice=self,
+            deals=[self._deal(each) for each in offers],
+            standing=[self._deal(each) for each in standing],
+            move=coming_move(self.view.phase) if is_early else None,
+        )
+        return _said(text, *map(self.button, offers))
+
+    def recalls(self, deals: Sequence[Deal]) -> Message:
+        """Answers a proposal that adds nothing to these deals."""
+        words = [self._deal(each) for each in deals]
+        return _said(self.templates.say("deals/messages.already", voice=self, deals=words))
+
+    def adds_what_is_left_out(self, message: Message, heard: Heard) -> Message:
+        """Adds to an answer that it is not about all of the proposal, if so."""
+        if not (heard.is_partial or heard.is_early):
+            return message
+        move = coming_move(self.view.phase) if heard.is_early else None
+        note = self.templates.say("deals/messages.left_out", voice=self, move=move)
+        return _said(f"{message.text}\n\n{note}", *message.buttons)
 
     def offers(self, stand: Stand) -> Message:
         deal, reason = self._deal(stand.deal), self._reason(stand.reason)

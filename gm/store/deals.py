@@ -15,7 +15,7 @@ class DealStep(StrEnum):
     """It is open for the rest of its round."""
     AGREED = "agreed"
     ENDED = "ended"
-    """Notice was given. This takes the place of the agreed deal that differs only in its last move."""
+    """Notice was given, or it was prolonged. It replaces the deal that differs only in its last move."""
 
 
 class DealRecord(Base):

@@ -149,3 +149,26 @@ def test_the_longest_message_is_read_quickly(piece):
     start = process_time()
     read_proposal(piece * (20_000 // len(piece)), blind("ruh"), "France")
     assert process_time() - start < 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Fine. Have it your way, it's war.",
+        "Yes, well, I'd rather die.",
+        "Fine, be that way.",
+        "OK, be like that",
+    ],
+)
+def test_a_yes_with_more_than_courtesy_is_no_yes(text):
+    assert readings(text) == ["unclear"]
+
+
+def test_a_longer_time_that_is_denied_leaves_the_shorter():
+    assert readings("Peace this turn only, not for the year.") == ["peace; F1901M"]
+    assert readings("Peace? Not this year.") == ["unclear"]
+
+
+def test_in_blind_the_writer_may_name_the_supporting_unit_last():
+    text = "I'll support you into Belgium with my army in Picardy"
+    assert readings(text, blind("ruh")) == ["A pic S A ruh - bel, A ruh - bel; F1901M"]

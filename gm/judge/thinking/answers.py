@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from gm.computer.deals.bargain import answer, can_keep, overtures
-from gm.computer.deals.promises import broken_term, in_force
+from gm.computer.deals.bargain import answer, can_keep, would_agree
+from gm.computer.deals.conflicts import is_covered
+from gm.computer.deals.promises import broken_term, in_force, target_of
 from gm.computer.deals.table import Dealer
-from gm.computer.deals.terms import Deal, Reason, Stand, Why
+from gm.computer.deals.terms import Against, Deal, KeepsOut, Reason, Stand, Why
 from gm.judge.thinking.apart import Search
-from gm.letters.proposals import Meaning, read_proposal
+from gm.letters.proposals import Heard, Meaning, read_proposal
 from gm.letters.proposals.heard import coming_move
 from gm.reports.deals import Message, Voice
 from gm.rules.orders import Order
 
-MOST_OFFERS = 2
+MOST_OFFERS, _MOST_CHOICES = 2, 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +39,8 @@ class Answer:
     offered: tuple[Deal, ...] = ()
     closed: tuple[Deal, ...] = ()
     """The offers that are no longer open."""
-    ended: tuple[Deal, ...] = ()
+    retimed: tuple[Deal, ...] = ()
+    """The deals that now have another last move."""
 
 
 def answer_to(asked: Asked, search: Search) -> Answer:
@@ -46,7 +48,8 @@ def answer_to(asked: Asked, search: Search) -> Answer:
     heard = read_proposal(asked.text, asked.dealer.view, voice.to)
     match heard.meaning:
         case Meaning.PROPOSAL:
-            return _weigh(asked, heard.deals, search)
+            said = _weigh(asked, heard, search)
+            return replace(said, message=voice.adds_what_is_left_out(said.message, heard))
         case Meaning.YES if len(meant) == 1:
             return _take_up(asked, meant[0])
         case Meaning.YES:
@@ -60,17 +63,26 @@ def answer_to(asked: Asked, search: Search) -> Answer:
             return Answer(voice.cannot())
         case Meaning.THANKS:
             return Answer(voice.notes_thanks())
-    own = asked.dealer
-    said = search.run(overtures, own.view, own.seed, search.effort, own.past, own.deals, [voice.to])
-    offers = said.offers[:MOST_OFFERS]
-    return Answer(voice.does_not_understand(offers), offered=tuple(each.deal for each in offers))
+    return _offer_instead(asked, heard, search)
 
 
-def _weigh(asked: Asked, proposals: Sequence[Deal], search: Search) -> Answer:
-    own, voice = asked.dealer, asked.voice
-    if standing := _among(_standing(asked), proposals):
-        return Answer(voice.confirms(standing))
-    if offer := _among(asked.offers, proposals):
+def _offer_instead(asked: Asked, heard: Heard, search: Search) -> Answer:
+    """Answers what is unclear with its open offers and new ones, first those that touch what was named."""
+    own, voice, standing = asked.dealer, asked.voice, _standing(asked)
+    new = search.run(would_agree, own.view, own.seed, search.effort, own.past, own.deals, voice.to)
+    every = dict.fromkeys((*asked.in_question, *asked.offers, *(each.deal for each in new)))
+    fresh = (each for each in every if not _is_agreed(each, standing))
+    offers = tuple(sorted(fresh, key=lambda each: heard.named.isdisjoint(_names(each)))[:_MOST_CHOICES])
+    return Answer(voice.does_not_understand(offers, standing, heard.is_early), offered=offers)
+
+
+def _weigh(asked: Asked, heard: Heard, search: Search) -> Answer:
+    own, voice, proposals, standing = asked.dealer, asked.voice, heard.deals, _standing(asked)
+    offer = _among(asked.offers, proposals) or (_named_offer(asked, proposals) if heard.accepts else None)
+    if old := next((each for each in ([offer] if offer else proposals) if _is_agreed(each, standing)), None):
+        covering = [each for each in standing if any(is_covered(term, old, [each]) for term in old.terms)]
+        return Answer(voice.recalls(covering))
+    if offer:
         return _take_up(asked, offer)
     verdict = search.run(answer, own.view, own.seed, search.effort, own.past, own.deals, proposals)
     deal = verdict.stand.deal
@@ -78,13 +90,21 @@ def _weigh(asked: Asked, proposals: Sequence[Deal], search: Search) -> Answer:
         return Answer(voice.answers(verdict), offered=(verdict.counter.deal,) if verdict.counter else ())
     if _is_overruled(asked, deal):
         return Answer(voice.refuses(Stand(deal, Reason(Why.OTHER_PLANS))))
-    return Answer(voice.answers(verdict), agreed=(deal,))
+    return _agree(asked, deal, voice.answers(verdict))
+
+
+def _agree(asked: Asked, deal: Deal, message: Message) -> Answer:
+    """Makes a deal. If they have the same terms for a shorter time, that deal is prolonged instead."""
+    same = [each for each in _standing(asked) if set(each.terms) == set(deal.terms) and not deal.orders]
+    if same:
+        return Answer(message, retimed=(replace(same[-1], last=deal.last),))
+    return Answer(message, agreed=(deal,))
 
 
 def _take_up(asked: Asked, offer: Deal) -> Answer:
     own = asked.dealer
     if can_keep(own.view, own.past, own.deals, offer) and not _is_overruled(asked, offer):
-        return Answer(asked.voice.confirms(offer), agreed=(offer,), closed=(offer,))
+        return replace(_agree(asked, offer, asked.voice.confirms(offer)), closed=(offer,))
     return Answer(asked.voice.withdraws(offer), closed=(offer,))
 
 
@@ -93,7 +113,7 @@ def _end(asked: Asked) -> Answer:
     last = coming_move(asked.dealer.view.phase)
     lasting = (each for each in _standing(asked) if each.last is None or last < each.last)
     ended = tuple(replace(each, last=last) for each in lasting)
-    return Answer(asked.voice.notes_end(ended), ended=ended)
+    return Answer(asked.voice.notes_end(ended), retimed=ended)
 
 
 def _standing(asked: Asked) -> list[Deal]:
@@ -105,6 +125,25 @@ def _among(deals: Sequence[Deal], proposals: Sequence[Deal]) -> Deal | None:
     """Finds a deal that says the same as one of the proposals, whoever proposed it."""
     said = [(set(each.terms), each.first, each.last) for each in proposals]
     return next((each for each in deals if (set(each.terms), each.first, each.last) in said), None)
+
+
+def _named_offer(asked: Asked, proposals: Sequence[Deal]) -> Deal | None:
+    """Finds the smallest open offer that has all the terms of one of the proposals."""
+    fitting = (each for each in asked.offers if any({*said.terms} <= {*each.terms} for said in proposals))
+    return min(fitting, key=lambda each: len(each.terms), default=None)
+
+
+def _is_agreed(deal: Deal, standing: Sequence[Deal]) -> bool:
+    return all(is_covered(term, deal, standing) for term in deal.terms)
+
+
+def _names(deal: Deal) -> set[str | None]:
+    """Returns the places and third powers in a deal."""
+    return {
+        *(each.power for each in deal.terms if isinstance(each, Against)),
+        *(each.province for each in deal.terms if isinstance(each, KeepsOut)),
+        *(at for each in deal.orders for at in (each.unit.province, target_of(each))),
+    }
 
 
 def _is_overruled(asked: Asked, deal: Deal) -> bool:

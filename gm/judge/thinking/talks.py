@@ -141,7 +141,7 @@ def _record(press: Press, answer: Answer, match: Match) -> Message:
     for offer in open_offers(match, press.author, press.to[0]):
         if offer.deal in answer.closed:
             match.session.delete(offer)
-    record_deals(match, DealStep.ENDED, answer.ended)
+    record_deals(match, DealStep.ENDED, answer.retimed)
     record_deals(match, DealStep.AGREED, answer.agreed)
     record_deals(match, DealStep.OFFERED, answer.offered, answer_token(match, press))
     return answer.message

@@ -139,7 +139,12 @@ def _aid(clause: Clause, context: Context) -> Ask | None:
     others = [each for each in after if not each.is_goal]
     own = [
         *before,
-        *(each for each in others if forces.holds(helper, each) and (goals or each is not others[0])),
+        *(
+            each
+            for each in others
+            if (side is Cue.I and each.is_writers)
+            or (forces.holds(helper, each) and (goals or each is not others[0]))
+        ),
     ]
     starts = [each for each in others if each not in own]
     if not goals and starts and not clause.has(Cue.HOLD):

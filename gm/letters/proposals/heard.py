@@ -5,6 +5,7 @@ from enum import StrEnum, auto
 
 from gm.computer.deals.terms import Deal
 from gm.rules.phase import Phase, Stage
+from gm.rules.units import Power, Province
 
 
 class Meaning(StrEnum):
@@ -26,6 +27,14 @@ class Heard:
     meaning: Meaning
     deals: tuple[Deal, ...] = ()
     """Of a proposal: the deals that would each meet it. Only the writer vouches for who proposed them."""
+    accepts: bool = False
+    """It takes up an offer by naming some of it: "I accept your peace"."""
+    is_partial: bool = False
+    """The deals leave out something that it says of a place."""
+    is_early: bool = False
+    """It speaks of orders for a later move than the coming one."""
+    named: frozenset[Province | Power] = frozenset()
+    """Of a message that is unclear: the places and third powers in it."""
 
 
 def coming_move(phase: Phase) -> Phase:

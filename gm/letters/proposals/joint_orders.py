@@ -25,13 +25,21 @@ class Spot:
     coast: str
     is_goal: bool
     kind: Kind | None
+    is_writers: bool
+    """As in "my army in Picardy"."""
 
 
 def spots_in(words: Sequence[Word]) -> list[Spot]:
-    cues = [Cue.AND, *(each.cue for each in words)]
+    cues = [Cue.AND, Cue.AND, *(each.cue for each in words)]
     return [
-        Spot(word.provinces, word.coast, before is Cue.TO, _KINDS.get(before))
-        for before, word in zip(cues, words, strict=False)
+        Spot(
+            word.provinces,
+            word.coast,
+            before is Cue.TO,
+            _KINDS.get(before),
+            whose is Cue.ME and before in _KINDS,
+        )
+        for whose, before, word in zip(cues, cues[1:], words, strict=False)
         if word.cue is Cue.PLACE
     ]
 

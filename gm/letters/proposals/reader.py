@@ -20,6 +20,9 @@ MOST_DEALS = 8
 _MOST_ASKS, _MOST_WORDS, _MOST_TRIED = 8, 30, 400
 _ASKING = (Cue.ASK, Cue.NEED, Cue.MAY)
 _REFUSING = (Cue.NOT, Cue.DENIAL, Cue.NO)
+_ORDERING = (Cue.SUPPORT, Cue.CONVOY, Cue.BOUNCE, Cue.MOVE)
+_AGREEABLE = frozenset({Cue.YES, Cue.THANKS, Cue.ASK, Cue.I, Cue.ME, Cue.YOU, Cue.WE, Cue.TO, Cue.AND})
+"""All that a yes may come with."""
 
 
 @dataclass(slots=True)
@@ -28,6 +31,8 @@ class _Gist:
 
     forces: Forces
     asks: list[Ask] = field(default_factory=list)
+    read: list[Clause] = field(default_factory=list)
+    """The clauses that the asks come from."""
     times: set[Time] = field(default_factory=set)
     enemy: Power | None = None
     ends: bool = False
@@ -58,6 +63,27 @@ def _read(text: str, view: View, writer: Power) -> Heard:
             gist.asks or gist.is_doubtful or any(each.has(*_REFUSING, Cue.IF, Cue.BUT) for each in sentences)
         )
         return Heard(Meaning.UNCLEAR) if is_changed else exact
+    return _with_details(_meant(sentences, gist, now), sentences, gist)
+
+
+def _with_details(heard: Heard, sentences: Sequence[Sentence], gist: _Gist) -> Heard:
+    clauses = [clause for each in sentences for clause in each.clauses]
+    is_early = any(each.has(Cue.LATER) and each.has(*_ORDERING) for each in clauses)
+    if heard.meaning is Meaning.UNCLEAR:
+        names = (name for each in clauses for word in each.words for name in (*word.provinces, word.power))
+        return replace(heard, is_early=is_early, named=frozenset(filter(None, names)))
+    if heard.meaning is not Meaning.PROPOSAL:
+        return heard
+    is_plain = not (gist.times or any(each.is_question for each in sentences))
+    return replace(
+        heard,
+        accepts=is_plain and any(each.has(Cue.YES) and each.has(*TOPICS) for each in clauses),
+        is_partial=any(each.has(Cue.PLACE) and each not in gist.read for each in clauses),
+        is_early=is_early,
+    )
+
+
+def _meant(sentences: Sequence[Sentence], gist: _Gist, now: Phase) -> Heard:
     if gist.ends and not gist.asks and not any(each.has(Cue.UNDO) for each in sentences):
         return Heard(Meaning.ENDS)
     if gist.is_doubtful:
@@ -97,6 +123,7 @@ def _read_sentence(sentence: Sentence, gist: _Gist, now: Phase) -> None:
             continue
         elif ask := _plain_ask(clause, context, count):
             asks.append(ask)
+            gist.read.append(clause)
         elif clause.has(*_REFUSING) and not (is_conditional or count):
             gist.denies, subject = True, Cue.POWER
         else:
@@ -165,12 +192,8 @@ def _answer(sentences: Sequence[Sentence], denies: bool) -> Meaning:
     if any(each.is_question for each in sentences) or {Cue.IF, Cue.MAYBE} & {*cues}:
         return Meaning.UNCLEAR
     if any(each.has(Cue.YES) for each in plain):
-        if any(each.has(Cue.YES) and each.has(Cue.FACT) for each in sentences):
-            return Meaning.UNCLEAR
-        is_hedged = {*_REFUSING, Cue.BUT, Cue.PLACE, Cue.LATER, Cue.SAID} & {*cues} or cues.count(
-            Cue.UNKNOWN
-        ) > 3
-        return Meaning.UNCLEAR if is_hedged or any(each.times for each in sentences) else Meaning.YES
+        is_whole = {*cues} <= _AGREEABLE and not any(each.times for each in sentences)
+        return Meaning.YES if is_whole else Meaning.UNCLEAR
     if denies or any(each.has(Cue.NO, Cue.DENIAL) for each in plain):
         return Meaning.NO
     is_courtesy = all(each.has(Cue.THANKS) or {*each.cues} <= {Cue.I, Cue.YOU} for each in clauses)

@@ -12,7 +12,8 @@ Time: TypeAlias = Phase | None
 _COUNTS = {"a": 1, "one": 1, "two": 2, "a couple of": 2, "three": 3, "four": 4, "five": 5, "": 1}
 _SEASON = "spring|fall|autumn|winter"
 _TIME = re.compile(
-    r"\b(?:(?P<open>for good|for now|(?:for the rest|until the end) of the game|for ?ever|indefinitely"
+    r"\b(?P<not>(?:but )?not )?"
+    r"(?:(?P<open>for good|for now|(?:for the rest|until the end) of the game|for ?ever|indefinitely"
     r"|until (?:further|one of us gives) notice)"
     r"|(?:until|till|til|through|thru|up to|to(?= the end))(?: at least)?(?: the)?(?: end of)?(?: the)?"
     rf"(?: (?P<season>{_SEASON})(?: of)?)?(?: (?P<year>\d{{1,4}}|(?:this |next )?year)|(?(season)|(?!)))"
@@ -33,8 +34,12 @@ def take_times(text: str, now: Phase) -> tuple[str, tuple[Time, ...]]:
         present = (found["present"] or season).replace("autumn", "fall")
         if present not in (season, f"{season} {now.year}", str(now.year)):
             return found[0]
-        times.append(_last_move(found, now))
-        return ""
+        last = _last_move(found, now)
+        # In "this turn, not for the year" the longer time only stresses the shorter.
+        if found["not"] and times and times[-1] and (last is None or times[-1] <= last):
+            return ""
+        times.append(last)
+        return found["not"] or ""
 
     return _TIME.sub(take, text), tuple(times)
 

@@ -280,3 +280,48 @@ def test_the_letter_of_a_button_is_not_taken_for_orders_or_for_another_reader(cl
         mail = club.write("France", "PRESS TO Germany\nZounds")
     (answer,) = club.tap("France", mail, "Accept")
     assert answer.is_press and deals(club) == [offer]
+
+
+def say(club, text):
+    return club.write("France", f"PRESS TO Germany\n{text}")
+
+
+def test_a_grudging_yes_gets_the_open_offer_again_which_can_be_accepted_by_name(club):
+    offer = deal("Germany", "France", Peace(), Against("Italy"), last="F1902M")
+    with agreeable(offer):
+        start(club)
+    assert say(club, "Fine, be that way.").button("Accept an alliance") and not deals(club)
+    say(club, "I accept your peace")
+    assert deals(club) == [offer]
+
+
+def test_what_is_unclear_gets_the_deals_in_force_and_first_the_offers_that_touch_it(club):
+    start(club)
+    say(club, "Peace?")
+    assert "still stands" in say(club, "Still allies?")
+    with agreeable(*(deal("Germany", "France", KeepsOut("Germany", at)) for at in ("bur", "bel"))):
+        answer = say(club, "Could you support me into Belgium in the fall?")
+    assert "only for the coming move" in answer
+    assert answer.text.index("out of Belgium") < answer.text.index("out of Burgundy")
+
+
+def test_it_says_what_is_agreed_already_and_what_it_left_out(club):
+    start(club)
+    assert "left out" not in say(club, "Support me into Burgundy from Paris")
+    answer = say(club, "I'll support you into Kiel this fall if you support me into Burgundy")
+    assert "agreed that already" in answer and "left out part" in answer and len(deals(club)) == 1
+
+
+def test_a_peace_that_is_ended_and_made_again_is_one_peace(club):
+    start(club)
+    for _ in range(2):
+        for text in ("Peace?", "Our peace is over", "Peace?", "Our peace is over", "Peace?"):
+            say(club, text)
+        assert deals(club) == [PEACE]
+        club.play()
+
+
+@pytest.mark.parametrize("variant", ["standard", "blind"])
+def test_in_blind_it_says_how_far_a_peace_holds(club, variant):
+    start(club, variant=variant, press="white")
+    assert ("In the fog" in say(club, "Peace?")) == (variant == "blind")

@@ -146,3 +146,11 @@ def test_the_final_report_says_so_too(club):
     start(club, position(BORDER, "F1901M"), end_year=1901)
     reports = club.play(Germany="A Mun H")
     assert TOLD in reports["France"] and TOLD not in reports["Germany"]
+
+
+@pytest.mark.parametrize("missed", ["computer", "hold"])
+def test_a_player_who_has_lost_the_seat_is_asked_for_no_orders(club, missed):
+    start(club, missed=missed, misses=1)
+    club.send("Germany", "A Mun H")
+    (results,) = (each for each in club.pass_deadline() if "offered to another player. To" in each)
+    assert "Reply with" not in results and "What to send" not in results and not results.buttons
