@@ -21,6 +21,7 @@ from gm.rules.board import Board
 from gm.rules.phase import Stage
 from gm.rules.units import Power, Province, Unit
 from gm.views.view import View
+from gm.what_if.absent import leading_absent_power
 
 _LABEL = re.compile(r"\s*(\w+(?: orders)?) ?:", re.IGNORECASE)
 _WRITER = ("me", "mine", "myself", "us", "my orders")
@@ -39,6 +40,8 @@ class Shares:
     """Lines with words that are no order. A greeting or a name after the last order is left out."""
     unowned: list[str] = field(default_factory=list)
     """Lines with an order for which no power can be found."""
+    absent: list[str] = field(default_factory=list)
+    """Lines with an order of a power that is not in the game."""
 
 
 def share_out(text: str, view: View, arriving: Mapping[Province, Power]) -> Shares:
@@ -51,6 +54,10 @@ def share_out(text: str, view: View, arriving: Mapping[Province, Power]) -> Shar
     finder, sign_off = _OwnerFinder(view, dict(arriving)), []
     for line in parse_lines("\n".join(_plain_lines(text, view)), lexicon_of(board)):
         statements = [each for statement in line.statements for each in _as_meant(statement)]
+        if absent := leading_absent_power(line.text, board):
+            finder.named, finder.is_fresh = absent, not any(map(draft_in, statements))
+            shares.absent += [] if finder.is_fresh else [line.quote]
+            continue
         own: defaultdict[Power | None, list[Statement]] = defaultdict(list)
         for each in statements:
             if isinstance(each, Heading):
@@ -71,6 +78,8 @@ def share_out(text: str, view: View, arriving: Mapping[Province, Power]) -> Shar
             sign_off.clear()
         if None in own:
             shares.unowned.append(line.quote)
+        if own.keys() - {None, *board.powers}:
+            shares.absent.append(line.quote)
         if not line.text and not finder.is_fresh:
             finder.named = None
         for power, share in shares.by_power.items():
@@ -139,7 +148,7 @@ def _plain_lines(text: str, view: View) -> Iterator[str]:
             line = f"{power}:{line[label.end() :]}" if power else line
         start = 0
         for joint in () if _CONDITION.search(line) else _JOINT.finditer(line):
-            if _begins_with_power(joint[1], view.board):
+            if _begins_with_power(joint[1], view.board) or leading_absent_power(joint[1], view.board):
                 yield line[start : joint.start()]
                 start = joint.end()
         yield line[start:]

@@ -57,6 +57,7 @@ def play_trial(
         *(Objection(line, Obstacle.COMMAND, view) for line in commands),
         *(Objection(line, why, view) for line, why in supposed.refused.items()),
         *(Objection(line, Obstacle.WHOSE, view) for line in shares.unowned),
+        *(Objection(line, Obstacle.ABSENT, view) for line in shares.absent),
     ]
     tried: dict[Power, Filed] = {}
     all_filed: dict[Power, Filed] = {}

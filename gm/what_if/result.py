@@ -16,6 +16,8 @@ class Obstacle(StrEnum):
     TALK = auto()
     COMMAND = auto()
     WHOSE = auto()
+    ABSENT = auto()
+    """Its power is not in this game."""
     NOT_NOW = auto()
     """It is for a phase that is not open."""
     NO_UNIT = auto()

@@ -1,5 +1,7 @@
 """WHAT IF, as a player, an observer and the GM use it."""
 
+import pytest
+
 from gm.game.course import Course
 from gm.game.options import read_options
 from tests.club import GM, position, recipients, to
@@ -149,3 +151,19 @@ def test_a_letter_taken_without_the_judge_files_nothing_from_the_block():
     taken = take_letter(options, Course.opening(options), "France", {}, letter)
     (entries,) = taken.entries.values()
     assert [each.unit.place for each in entries] == ["mar"] and not (taken.clears or taken.receipt.doubts)
+
+
+@pytest.mark.parametrize("variant", ["standard", "blind"])
+def test_an_order_of_a_power_that_is_not_in_the_game_is_left_out_for_that_reason(club, variant):
+    club.start(players=["France", "Austria"], board="france-austria", variant=variant)
+    for text in (
+        "Germany: A Mun - Bur\nA Par - Bur",
+        "A Par - Bur\nGermany:\n\nA Mun - Bur",
+        "German A Mun - Bur\nFrance: A Par - Bur",
+        "A Par - Bur and Germany moves A Mun - Bur",
+        "A Par - Bur\nItaly: A Par - Pic",
+    ):
+        reply = " ".join(club.write("France", f"WHAT IF\n{text}\nF Bre - Eng").text.split())
+        assert reply.count("not in this game") == 1 and "no unit there" not in reply
+        assert "The powers are Austria and France" in reply
+        assert "A Par - Bur" in reply.partition("would go like this")[2]
