@@ -112,6 +112,9 @@ class Mail:
 
 
 class Club:
+    fog = "blind"
+    """The variant in which it plays the stories of tests/fog."""
+
     def __init__(self, folder, empty_database=None, server=None, start=START, seed=0, **tables):
         self.folder, self.now, self.name = folder, start, "test"
         folder.mkdir(exist_ok=True)

@@ -39,7 +39,7 @@ def standing(position, power):
         "sight": seen,
         "units": {unit for unit in position.units.values() if unit.power == power},
         "sightings": {unit for at, unit in position.units.items() if at in seen and unit.power != power},
-        "owners": {at: owner for at, owner in centers.items() if at in seen},
+        "centers": {at: owner for at, owner in centers.items() if at in seen},
         "dislodged": {(each.unit, each.by) for each in own},
         "open places": {each.unit: set(each.options) for each in own},
         "others dislodged": {
@@ -97,3 +97,10 @@ def may_ask_about(position, power):
     if position.phase.step is Step.FALL_RETREATS:
         centers -= {at[:3] for each in position.dislodged if each.unit.power != power for at in each.options}
     return (kept | centers).union(*(position.board.neighbours[at] for at in kept | centers))
+
+
+def doubts(position, power):
+    """The empty provinces that a condition may ask about, with those beside a dislodged unit first."""
+    beaten = standing(position, power)["others dislodged"]
+    near = {at for unit in beaten for at in position.board.neighbours[unit.province]}
+    return sorted(may_ask_about(position, power) - set(position.units), key=lambda at: (at not in near, at))

@@ -29,7 +29,7 @@ def on_paper(pair, world):
             if power == pair.power:
                 mail += [receipt_text(TEMPLATES, taken.receipt), repr(planned_scene("", taken.receipt))]
         turn = run_deadline(options, course, filed)
-        reports, course = turn.reports("blind", pair.power), turn.course
+        reports, course = turn.reports(options.variant, pair.power), turn.course
         kept = carried_over(filed[pair.power], turn.outcomes)
         mail += [
             results_text(TEMPLATES, reports, turn.void.get(pair.power, ()), kept),

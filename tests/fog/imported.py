@@ -18,7 +18,7 @@ def imported_game(club, world):
     file = club.folder / "game.txt"
     file.write_text(SEEN + units + ORDERS + orders)
     players = [f"--player={power}={address(power)}" for power in ("France", "Germany", *hidden)]
-    club.gm("game", "new", "test", "--variant", "blind", "--from", file, *players)
+    club.gm("game", "new", "test", "--variant", club.fog, "--from", file, *players)
     club.run()
     assert "German army in Burgundy" in club.last("France")
     assert "A Par - Pic" in club.write("France", "HISTORY\nSUMMARY\nSTATUS")

@@ -21,6 +21,10 @@ def homeland_of(power, board):
     return set(HOMELANDS[power].split() if power in HOMELANDS else board.homelands[power])
 
 
+def sight(position, power):
+    return homeland_of(power, position.board)
+
+
 def standing(position, power):
     """Rulings 1, 2, 5, 7 and 9: what the power knows of a position."""
     centers = dict(position.centers)
@@ -41,6 +45,11 @@ def standing(position, power):
         "warnings": retreats & homeland,
         "out": out,
     }
+
+
+def doubts(position, power):
+    """Ruling 7: the provinces that a condition is worth asking about."""
+    return sorted(standing(position, power)["warnings"])
 
 
 def underlined(outcome, power):

@@ -23,7 +23,16 @@ WORLDS = (
         centers={"Austria": "", "Turkey": "vie bud tri con"},
     ),
 )
+# In the fog by borders France would see Turkey's units of world 1, so they stand a step further off.
+FURTHER_OFF = position(
+    NEAR | {"Turkey": "F iri, F nao, A por", "Italy": "A tus", "Russia": "F nth"},
+    centers={"Austria": "", "Turkey": "vie bud tri con"},
+)
 ASKING = "STATUS\nHISTORY\nSUMMARY\nLIST other\nLIST nosuch\nHISTORY 1950\nSTANDINGS"
+
+
+def opening(club, world):
+    return FURTHER_OFF if world and club.fog == "fog" else WORLDS[world]
 
 
 def story(club, world):
@@ -46,10 +55,10 @@ def story(club, world):
         club.pass_deadline()
 
     club.start("other", players=())
-    club.start(players=POWERS[:2], variant="blind", press="grey")
+    club.start(players=POWERS[:2], variant=club.fog, press="grey")
     france("JOIN test\nPREFER France\nSET PASSWORD early", to=False)
     france("PREFER Atlantis\nA Par - Bur\nPRESS TO England\nHi\nENDPRESS\nSTATUS")
-    with patch.object(course.Course, "opening", lambda _: course.Course(WORLDS[world])):
+    with patch.object(course.Course, "opening", lambda _: course.Course(opening(club, world))):
         club.send(GM, "\n".join(f"REPLACE {power} {address(power)}" for power in POWERS[3:]))
     welcome = club.last("France")
 
@@ -162,7 +171,7 @@ def story(club, world):
 def afterlife(club, moves):
     """An eliminated player sights nothing, and may still write press."""
     last_stand = position({"France": "A gas", "Germany": "A bur"}, "F1903M", {"France": "par"})
-    club.start(variant="blind", at=last_stand)
+    club.start(variant=club.fog, at=last_stand)
     club.play(Germany="A Bur - Par")
     assert "is eliminated" in club.play(France="A Gas H")["France"]
     club.play(Germany=moves)
@@ -177,7 +186,9 @@ def post_troubles(club, world):
     def france(text, **how):
         return club.send("France", text, **how)
 
-    club.start(variant="blind", at=WORLDS[world], standbys=True, misses=1, press_receipts="first", grace="1h")
+    club.start(
+        variant=club.fog, at=opening(club, world), standbys=True, misses=1, press_receipts="first", grace="1h"
+    )
     club.back_up()
     club.server.refuse = {address("Turkey"): "452 4.2.2 Mailbox full"} if world else {}
     question = to(club.send(WORK, "A Par H", to=club.last("France")), "France")
@@ -241,7 +252,7 @@ QUESTIONS = (
 def own_words(club, world, gm_plays):
     """Questions and wishes, before and after a turn. In world 1 Italy resigns, and that may be the GM."""
     players = {power: GM if gm_plays and power == "Italy" else address(power) for power in POWERS}
-    club.start(variant="blind", at=WORLDS[world], players=players)
+    club.start(variant=club.fog, at=opening(club, world), players=players)
     if world:
         club.send(players["Italy"], "RESIGN")
     if gm_plays:
@@ -261,7 +272,7 @@ def past_games(club, world):
     """The standings beside a blind game, in whose world 1 a rival takes a name and a new address."""
     club.start("past", at=position(NEAR, "F1901M"), end_year=1901)
     club.play(France="A Par H")
-    club.start(variant="blind", league="spring")
+    club.start(variant=club.fog, league="spring")
     if world:
         club.send("Italy", f"A Rom H\nSET NAME Somebody\nSET ADDRESS {MOVED}")
         club.send(MOVED, "yes", to=to(club.mails(), MOVED))
@@ -282,7 +293,10 @@ GM_TALK = ("CREATE other", "START WITHOUT Russia", "SET MASTERS new@example.com"
 def short_table(club, world):
     """In world 1 the GM seats someone at the unplayed power, and another player proposes the draw."""
     club.start(
-        variant="blind", at=WORLDS[0], players=[each for each in POWERS if each != "Russia"], press="grey"
+        variant=club.fog,
+        at=opening(club, 0),
+        players=[each for each in POWERS if each != "Russia"],
+        press="grey",
     )
     for text in GM_TALK[:3]:
         club.send(GM, text)
@@ -301,7 +315,7 @@ def short_table(club, world):
 
 def corrections(club, world):
     """The GM edits what France sees and what it does not, undoes that, and runs a phase again."""
-    club.start(variant="blind", at=WORLDS[world])
+    club.start(variant=club.fog, at=opening(club, world))
     club.send("France", "A Bur - Gas\nA Par - Pic\nREADY")
     if world:
         club.send(GM, "EDIT remove NTH, center Con Russia")

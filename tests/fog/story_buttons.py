@@ -1,11 +1,11 @@
 """A blind player who only taps, or replies with numbers."""
 
 from tests.fog.comparing import whole_mail
-from tests.fog.stories import WORLDS
+from tests.fog.stories import opening
 
 
 def story(club, world):
-    club.start(at=WORLDS[world], variant="blind")
+    club.start(at=opening(club, world), variant=club.fog)
     club.tap("France", club.last("France"), "Write my orders")
     club.send("France", "99")
     club.send("France", "shove the paris dudes somewhere like gascony or picardy")

@@ -25,7 +25,7 @@ def after_the_fall(club, world):
         computers=["Italy"],
         unplayed=["England", "Germany", "Russia"],
         at=START,
-        variant="blind",
+        variant=club.fog,
         press="grey",
         dropouts="computer",
         misses=99,

@@ -11,7 +11,7 @@ def story(club, world):
     players = {power: address(power) for power in POWERS} | {"Turkey": GM}
     club.start("other", players=POWERS[:3], entry="private")
     club.send(GM, "EJECT France")
-    club.start(players=players, variant="blind", standbys=True, entry="private")
+    club.start(players=players, variant=club.fog, standbys=True, entry="private")
     if world:
         club.send("Italy", "RESIGN")
     club.send("France", "JOIN other\nJOIN nosuch")

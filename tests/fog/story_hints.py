@@ -5,11 +5,11 @@ from unittest.mock import patch
 from gm.judge.play import hints
 from tests.club import GM, to
 from tests.fog.comparing import whole_mail
-from tests.fog.stories import WORLDS
+from tests.fog.stories import opening
 
 
 def story(club, world):
-    club.start(variant="blind", at=WORLDS[world], misses=99)
+    club.start(variant=club.fog, at=opening(club, world), misses=99)
     if world:
         club.send(GM, "REPLACE Italy computer\nBECOME Italy\nA Pie H")
         club.send("Turkey", "HINT")

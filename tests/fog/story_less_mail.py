@@ -5,7 +5,7 @@ from tests.fog.comparing import whole_mail
 
 
 def story(club, world):
-    club.start(variant="blind", early="ready", delay="2d")
+    club.start(variant=club.fog, early="ready", delay="2d")
     club.send("France", "LESS MAIL\nREADY")
     for power in POWERS if world else ():
         if power != "France":

@@ -1,7 +1,7 @@
 """A blind player's careless orders draw the same offers, wherever the unseen units stand."""
 
 from tests.fog.comparing import whole_mail
-from tests.fog.stories import WORLDS
+from tests.fog.stories import opening
 from tests.judge.commands.test_second_thoughts import asked_by_release_2
 
 CARELESS = (
@@ -15,7 +15,7 @@ CARELESS = (
 
 
 def story(club, world):
-    club.start(variant="blind", at=WORLDS[world])
+    club.start(variant=club.fog, at=opening(club, world))
     for text in CARELESS:
         club.send("France", text)
     for answer in ("NO", "Yes, but later", "YES"):

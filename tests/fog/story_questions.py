@@ -15,9 +15,9 @@ LETTERS = (
 
 
 def story(club, world):
-    club.start("forming", players=POWERS[:3], variant="blind")
+    club.start("forming", players=POWERS[:3], variant=club.fog)
     club.send("France", "Who has signed up?")
-    club.start(variant="blind")
+    club.start(variant=club.fog)
     if world:
         club.send("Germany", "A Mun - Ruh\nREADY\nPRESS TO Italy\nHello")
     for text in LETTERS:

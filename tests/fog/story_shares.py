@@ -10,7 +10,7 @@ LONG = ("x" * 99 + "\n") * 190
 
 def story(club, world):
     club.configure(smtp={"per_day": 120})
-    club.start(variant="blind")
+    club.start(variant=club.fog)
     for _ in range(7):
         club.send("France", "A Par H")
     for _ in range(7 * world):

@@ -8,7 +8,7 @@ APART = position({"France": "A par, F bre", "Turkey": "A smy, A ank", "Russia": 
 
 def story(club, world):
     """France misses the second deadline. In world 1 Turkey misses both, and Russia the first."""
-    club.start(variant="blind", at=APART, missed="computer", misses=3)
+    club.start(variant=club.fog, at=APART, missed="computer", misses=3)
     for writers in (
         (["France"], ["Russia"]) if world else (["France", "Russia", "Turkey"], ["Russia", "Turkey"])
     ):

@@ -5,7 +5,7 @@ from tests.fog.comparing import whole_mail
 
 
 def story(club, world):
-    club.start(variant="blind")
+    club.start(variant=club.fog)
     notice = to(club.send("Italy" if world else "Turkey", "PROPOSE DRAW"), "France")
     assert "I took no vote" in club.write("France", "OK", to=notice)
     club.send("France", "PRESS TO Italy\nHello\nREADY")

@@ -7,7 +7,7 @@ from tests.fog.comparing import whole_mail
 def story(club, world):
     supporter = ["bel", "ruh"][world]
     units = {"France": "A bur, A par, A mar", "Germany": f"A mun, A {supporter}"}
-    club.start(variant="blind", at=position(units, "F1901M"), reminders="2h")
+    club.start(variant=club.fog, at=position(units, "F1901M"), reminders="2h")
     club.play(Germany=f"A Mun - Bur\nA {supporter} S A Mun - Bur")
     assert "You may still order 1 build" in club.write("France", "A Bur retreats to Ruh")
     assert "in case the retreats call for it" in to(club.wait(hours=23), "France")

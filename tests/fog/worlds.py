@@ -1,5 +1,6 @@
-"""Pairs of blind games that differ only in what one power may not know."""
+"""Pairs of games in either fog that differ only in what one power may not know."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from random import Random
@@ -10,10 +11,13 @@ from gm.game.options import read_options
 from gm.rules.phase import Phase, Stage
 from gm.rules.position import Position
 from gm.rules.units import Kind, Unit
-from tests.fog.knowledge import homeland_of, learned, open_spaces, standing
+from tests.fog import border_knowledge, knowledge
+from tests.fog.knowledge import homeland_of, open_spaces
 from tests.letters.reading import take_letter
 
 TRIES = 25
+ACCOUNTS = {"blind": knowledge, "fog": border_knowledge}
+"""What a player may know, by variant."""
 
 
 @dataclass
@@ -47,9 +51,9 @@ def _try_pair(random, seed, deadlines, settings, ahead):
     options = read_options(settings)
     board = options.load_board()
     power = board.powers[seed % len(board.powers)]
-    first = _crowded(random, power, board)
-    pair = Pair(power, settings, (first, _disguised(random, first, power)))
-    assert standing(pair.starts[0], power) == standing(pair.starts[1], power)
+    first, account = _crowded(random, power, board), ACCOUNTS[options.variant]
+    pair = Pair(power, settings, (first, _disguised(random, first, power, account)))
+    assert account.standing(pair.starts[0], power) == account.standing(pair.starts[1], power)
     courses = [Course(each) for each in pair.starts]
     kept = [{}, {}] if ahead else None
     while len(pair.steps) < deadlines and (found := _next_step(random, options, courses, power, kept)):
@@ -62,15 +66,18 @@ def _try_pair(random, seed, deadlines, settings, ahead):
 def _next_step(random, options, courses, power, kept):
     """Try orders until both worlds look the same from the power's seat, with fewer differences each time."""
     rivals = [each for each in courses[0].position.board.powers if each != power]
+    account = ACCOUNTS[options.variant]
     for attempt in range(TRIES):
         calm = attempt / (TRIES - 1)
-        own = _own_letters(random, courses, power)
-        own = _with_orders_ahead(random, own, courses[0], power) if kept else own
+        own = _own_letters(random, courses, power, account)
+        own = _with_orders_ahead(random, own, courses[0], power, account) if kept else own
         shared = random.random()
         others = tuple(
             {each: _letter(course, each, shared, random.random(), calm) for each in rivals}
             for course in courses
         )
+        if account is border_knowledge:
+            others = others[0], _alike_in_sight(random, *others, courses[0].position, power)
         counted = own if kept else [own[-1].replace("CLEAR", "")]
         turns, carried = zip(
             *(
@@ -79,11 +86,26 @@ def _next_step(random, options, courses, power, kept):
             ),
             strict=True,
         )
-        if not any(turn.ending for turn in turns) and learned(turns[0].outcomes, power) == learned(
-            turns[1].outcomes, power
-        ):
+        if not any(turn.ending for turn in turns) and account.learned(
+            turns[0].outcomes, power
+        ) == account.learned(turns[1].outcomes, power):
             return Step(own, others), turns, carried
     return None
+
+
+def _alike_in_sight(random, first, second, position, power):
+    """The second world's letters, with the first's orders for units in sight, but for some that hold."""
+    sight = border_knowledge.sight(position, power)
+
+    def is_seen(line):
+        return re.search(r"\b[AF] (\S{3})", line)[1] in sight
+
+    def mixed(rival):
+        seen = [line for line in first[rival].splitlines() if is_seen(line)]
+        unseen = [line for line in second[rival].splitlines() if not is_seen(line)]
+        return "\n".join(line for line in seen + unseen if not line.endswith(" H") or random.random() < 0.5)
+
+    return {rival: mixed(rival) for rival in first}
 
 
 def _play(options, course, power, own, others, on_file):
@@ -96,10 +118,10 @@ def _play(options, course, power, own, others, on_file):
     return turn, carried_over(filed[power], turn.outcomes)
 
 
-def _with_orders_ahead(random, letters, course, power):
+def _with_orders_ahead(random, letters, course, power, account):
     """Adds a retreat for every unit and Winter's lists, and mostly leaves out what those have covered."""
     board, lines = course.position.board, letters[-1].splitlines()
-    units = sorted(standing(course.position, power)["units"])
+    units = sorted(account.standing(course.position, power)["units"])
     if random.random() < 0.7:
         covered = ("retreats to", "POSTCARD", "CLEAR", "build", "remove")
         lines = [line for line in lines if not any(word in line for word in covered)]
@@ -130,17 +152,18 @@ def _crowded(random, power, board):
     return Position(board, Phase.from_code(f"{random.choice('SF')}{board.first_year + 1}M"), units, centers)
 
 
-def _disguised(random, position, power):
+def _disguised(random, position, power, account):
     board = position.board
     others = [each for each in board.powers if each != power]
     units = dict(position.units)
-    for at in sorted(set(board.names) - homeland_of(power, board)):
+    for at in sorted(set(board.names) - account.sight(position, power)):
         if not (at in units and units[at].power == power) and random.random() < 0.3:
             units.pop(at, None)
             if random.random() < 0.5:
                 units[at] = _unit(random, random.choice(others), at, board)
+    known = account.standing(position, power)["centers"]
     centers = {
-        at: random.choice(others) if owner != power and random.random() < 0.3 else owner
+        at: random.choice(others) if at not in known and random.random() < 0.3 else owner
         for at, owner in position.centers.items()
     }
     return replace(position, units=units, centers=centers)
@@ -188,10 +211,10 @@ def _attack(dice, unit, shared, position):
     return f"{unit} - {to}" if leads else f"{unit} S {leader} - {to[:3]}"
 
 
-def _own_letters(random, courses, power):
+def _own_letters(random, courses, power, account):
     """A letter that fishes for what it must not learn, and then one that replaces it."""
     course, board = courses[0], courses[0].position.board
-    known = standing(course.position, power)
+    known = account.standing(course.position, power)
     units, beaten = sorted(known["units"]), sorted(unit for unit, _ in known["dislodged"])
     retreats = [(unit, random.choice(_steps(unit, board))) for unit in beaten]
     lines = [f"{unit} retreats to {to}" for unit, to in retreats]
@@ -199,7 +222,7 @@ def _own_letters(random, courses, power):
         lines += ["POSTCARD"] * random.randrange(2)
     if course.phases[-1].stage is Stage.MOVEMENT:
         lines += [_any_order(random, unit, board) for unit in units]
-        for at in sorted(known["warnings"])[:1] if units and course.combined else ():
+        for at in account.doubts(course.position, power)[:1] if units and course.combined else ():
             lines += [f"IF enemy in {at}", _any_order(random, random.choice(units), board), "ENDIF"]
     elif course.phases[-1].stage is Stage.ADJUSTMENT:
         lines += [f"build A {at}" for at in sorted(board.build_centers(power))] + [
