@@ -13,7 +13,7 @@ from gm.errors import UserError
 def new(
     context: typer.Context,
     name: Name,
-    variant: Annotated[str | None, typer.Option(help="standard or blind.")] = None,
+    variant: Annotated[str | None, typer.Option(help="standard, blind or fog.")] = None,
     player: Annotated[
         list[str] | None,
         typer.Option(metavar="POWER=ADDRESS", help="A player. An address alone draws its power."),

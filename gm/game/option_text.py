@@ -110,7 +110,7 @@ def _weekday(text: str) -> int:
 
 
 OPTION_READERS: Mapping[str, Callable[[str], Any]] = {
-    "variant": _one_of("standard", "blind", open="standard"),
+    "variant": _one_of("standard", "blind", "fog", open="standard"),
     "board": _board,
     "builds": _one_of("home", "anywhere"),
     "movement": _phase_time,

@@ -10,6 +10,7 @@ from gm.rules.board import Board, load_board, name_in
 from gm.rules.phase import Stage
 from gm.rules.removals import RemovalDistance
 from gm.spelling import nearest_word
+from gm.views.variants import VARIANTS
 
 BLIND_DEFAULTS = {"grace": "0s", "early": "never", "standbys": "false", "retreats": "combined"}
 AGAINST_COMPUTERS = {"early": "ready", "delay": "0s"}
@@ -53,7 +54,12 @@ class Options:
 
     @property
     def blind(self) -> bool:
-        return self.variant == "blind"
+        """Whether the game has a fog, of either kind."""
+        return VARIANTS[self.variant].hides
+
+    @property
+    def blind_retreats(self) -> bool:
+        return VARIANTS[self.variant].blind_retreats
 
     def load_board(self) -> Board:
         return load_board(self.board, self.builds == "anywhere")
@@ -78,12 +84,17 @@ def as_settings(given: Mapping[str, object]) -> dict[str, str]:
 def settings_for_game(defaults: Mapping[str, object], given: Mapping[str, object]) -> dict[str, str]:
     """Lays a game's own settings over the house defaults.
 
-    Blind's own defaults guard its fog, so they outrank house defaults that were written for open games.
+    A fog's own defaults guard it, so they outrank house defaults that were written for open games.
     """
     house, own = as_settings(defaults), as_settings(given)
-    if own.get("variant", "").lower() == "blind" != house.get("variant", "").lower():
+    if _has_fog(own) and not _has_fog(house):
         house |= BLIND_DEFAULTS
     return house | own
+
+
+def _has_fog(settings: Mapping[str, str]) -> bool:
+    variant = VARIANTS.get(settings.get("variant", "").lower())
+    return variant is not None and variant.hides
 
 
 def pin_board(given: Mapping[str, object], find: Callable[[str], Board]) -> dict[str, str]:
@@ -128,7 +139,7 @@ def unusual_settings(settings: Mapping[str, str]) -> dict[str, str]:
 def read_options(given: Mapping[str, object]) -> Options:
     """Reads settings as a GM types them. Raises ValueError, naming the option."""
     settings = as_settings(given)
-    if settings.get("variant", "").lower() == "blind":
+    if _has_fog(settings):
         settings = BLIND_DEFAULTS | settings
     values = {}
     for name, text in settings.items():

@@ -82,7 +82,7 @@ def take_orders(
         entries = join_lists(before, entries, view)
     after = file_orders(before, entries)
     answers: tuple[Postcard, ...] | None = None
-    if sent.postcard is not Finality.NONE and options.blind and not late_commands:
+    if sent.postcard is not Finality.NONE and options.blind_retreats and not late_commands:
         # A letter that tried to name a retreat must not make some older one final instead.
         tried = view.phase in reading.entries or reading.problems or reading.late or reading.doubts
         meant = entries if tried or sent.postcard is Finality.NAMED else after

@@ -365,7 +365,7 @@ class Verb(StrEnum):
         "create", Who.MASTER, "master.creating.create",
         section="For the GM", words="create",
         form=r"create(?: (?:a )?(?:new )?game)?:? "
-             r"(?P<argument>[\w-]+(?: blind| standard)?(?:,? \w+ ?= ?.+)?|(?<=(?-i:CREATE ))[^?]+)",
+             r"(?P<argument>[\w-]+(?: blind| fog| standard)?(?:,? \w+ ?= ?.+)?|(?<=(?-i:CREATE ))[^?]+)",
         help=[
             ("CREATE name", "CREATE name blind movement=2d",
              "Make a game. Each line below may give an option, or a player as {power}=address."),

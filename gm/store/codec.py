@@ -70,6 +70,7 @@ _SCALARS = frozenset({str, int, bool, type(None)})
 _WRITERS: dict[type, Callable[[Any], object]] = {
     tuple: lambda values: [*map(_plain, values)],
     list: lambda values: [*map(_plain, values)],
+    frozenset: lambda names: {"set": sorted(names)},
     Unit: lambda unit: {"Unit": f"{unit.kind} {unit.place} {unit.power}"},
     Phase: lambda phase: {"Phase": phase.code},
     Board: lambda board: {"Board": board.key},
@@ -80,6 +81,7 @@ _WRITERS: dict[type, Callable[[Any], object]] = {
 }
 _READERS: dict[str, Callable[[Any], object]] = {
     **ENUMS,
+    "set": frozenset,
     "Unit": _unit,
     "Phase": Phase.from_code,
     "Board": load_board,

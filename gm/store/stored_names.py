@@ -20,7 +20,7 @@ from gm.rules.orders import Build, Convoy, Disband, Hold, Misorder, Move, Remove
 from gm.rules.position import Dislodgement, Outcome, Position
 from gm.rules.rulings import Cause, Reason, Ruling
 from gm.rules.units import Kind
-from gm.views.view import Dislodged, LastSeen, Postcard, View
+from gm.views.view import Dislodged, LastOwner, LastSeen, Postcard, View
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,10 +82,13 @@ RECORDS: Mapping[str, Record] = {
         "combined",
         "out",
         "last_seen",
+        "surroundings",
+        "last_owners",
     ),
     "Route": _record(Route, "to", "grey", "postal", "answers", "to_all"),
     "HeldWords": _record(HeldWords, "text", "phase", "route", "turn", "turns_to", "quoted", "grey"),
     "LastSeen": _record(LastSeen, "unit", "phase"),
+    "LastOwner": _record(LastOwner, "center", "power", "phase"),
     "Dislodged": _record(Dislodged, "unit", "by", "options", "postcard"),
     "Postcard": _record(Postcard, "order", "annihilated"),
     "Deal": _record(Deal, "proposer", "other", "terms", "first", "last"),

@@ -1,1 +1,1 @@
-"""What one power knows, in an open game or a blind one."""
+"""What one power knows, in an open game or a fog."""

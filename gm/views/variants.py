@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from gm.rules.position import Outcome, Position
 from gm.rules.units import Power
 from gm.views.blind import blind_report, blind_view
+from gm.views.fog import fog_report, fog_view
 from gm.views.open import open_report, open_view
 from gm.views.view import Report, View
 
@@ -16,9 +17,14 @@ class Variant:
 
     view: Callable[[Position, Power | None, bool], View]
     report: Callable[[Outcome, Power | None, bool], Report]
+    hides: bool = False
+    """Part of the board is hidden, and so is all that would tell of it: who is late, dead or to retreat."""
+    blind_retreats: bool = False
+    """A player is not told where a unit may retreat, and so has a use for a postcard."""
 
 
 VARIANTS: Mapping[str, Variant] = {
     "standard": Variant(open_view, open_report),
-    "blind": Variant(blind_view, blind_report),
+    "blind": Variant(blind_view, blind_report, hides=True, blind_retreats=True),
+    "fog": Variant(fog_view, fog_report, hides=True),
 }

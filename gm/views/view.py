@@ -1,12 +1,12 @@
 """The View: all that one power knows of a position. Everything a player receives is made from Views."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from operator import countOf
 
 from gm.rules.board import Board
 from gm.rules.orders import Disband, Retreat
-from gm.rules.phase import Phase, Stage
+from gm.rules.phase import Phase, Stage, Step
 from gm.rules.rulings import Ruling
 from gm.rules.units import Place, Power, Province, Unit
 
@@ -26,7 +26,7 @@ class Dislodged:
     unit: Unit
     by: Power
     options: tuple[Place, ...] | None
-    """Where it may retreat. None in a blind game, which never tells."""
+    """Where it may retreat. None where the fog does not tell."""
     postcard: Postcard | None = None
 
 
@@ -40,6 +40,16 @@ class LastSeen:
 
 
 @dataclass(frozen=True, slots=True)
+class LastOwner:
+    """Who owned a centre when a player last had it in sight."""
+
+    center: Province
+    power: Power
+    phase: Phase
+    """The last phase after which it was in sight."""
+
+
+@dataclass(frozen=True, slots=True)
 class View:
     """What one power, or the public, knows of a position."""
 
@@ -47,15 +57,15 @@ class View:
     power: Power | None
     """Whose View this is. None for the public's."""
     blind: bool
-    """In a blind View, a unit or an owner that is not listed may still exist."""
+    """In either fog: a unit or an owner that is not listed may still exist."""
     phase: Phase
     """The phase that comes next."""
     units: Mapping[Province, Unit]
-    """Standing units. In blind: the power's own, and those sighted in its homeland."""
+    """Standing units. In a fog: the power's own, and those in sight."""
     centers: Mapping[Province, Power]
-    """Owners; before the Fall retreats, as they stand. In blind: the power's own centres alone."""
+    """Owners; before the Fall retreats, as they stand. In a fog: those of `known_centers` alone."""
     dislodged: tuple[Dislodged, ...] = ()
-    """In blind: the power's own alone."""
+    """In Blind: the power's own alone. In the fog by borders: those in sight."""
     warnings: tuple[Province, ...] = ()
     """Blind: homeland provinces to which an enemy unit might retreat."""
     combined: bool = False
@@ -63,7 +73,45 @@ class View:
     out: bool = False
     """The power has been eliminated."""
     last_seen: tuple[LastSeen, ...] = ()
-    """Blind: where foreign units were sighted in earlier phases. Empty unless the judge has added it."""
+    """Where foreign units were sighted in earlier phases. Empty unless the judge has added it."""
+    surroundings: frozenset[Province] | None = None
+    """The provinces in sight, in the fog by borders. Outside this package, ask `sight` instead."""
+    last_owners: tuple[LastOwner, ...] = ()
+    """Who last owned the centres that have gone out of sight. Empty unless the judge has added it."""
+
+    # What the power can know
+
+    @property
+    def sight(self) -> frozenset[Province]:
+        """The provinces in which the power sees any unit that stands there."""
+        if not self.blind:
+            return frozenset(self.board.names)
+        if self.surroundings is not None:
+            return self.surroundings
+        return self.board.homelands[self.power] if self.power and not self.out else frozenset()
+
+    @property
+    def lasting_sight(self) -> frozenset[Province]:
+        """The provinces in sight now that stay in sight whatever the open retreats bring."""
+        if self.surroundings is None or self.phase.stage is not Stage.RETREAT:
+            return self.sight
+        centers = set(self.own_centers)
+        if self.phase.step is Step.FALL_RETREATS:
+            foreign = [each.unit for each in self.dislodged if each.unit.power != self.power]
+            centers -= {at for at in centers for unit in foreign if self.board.landings(unit, at)}
+        return with_neighbours(self.board, centers | {unit.province for unit in self.own_units}) & self.sight
+
+    @property
+    def sees_all_in_sight(self) -> bool:
+        """Whether sight shows more than standing units: owners, orders, dislodged units and open retreats."""
+        return not self.blind or self.surroundings is not None
+
+    @property
+    def known_centers(self) -> frozenset[Province]:
+        """The centres whose owner is known. One of them that is not in `centers` has none."""
+        return self.board.centers & self.sight if self.sees_all_in_sight else frozenset(self.own_centers)
+
+    # What it has
 
     @property
     def phases(self) -> tuple[Phase, ...]:
@@ -126,9 +174,9 @@ class Report:
 
     before: View
     rulings: tuple[Ruling, ...]
-    """In blind: the power's own alone, without reasons."""
+    """In Blind: the power's own alone, without reasons. In the fog by borders: also those in sight."""
     standoffs: tuple[Province, ...]
-    """Provinces left empty by a bounce. Empty in blind."""
+    """Provinces left empty by a bounce. Empty in Blind; in the fog by borders, those in sight."""
     after: View
 
     @property
@@ -146,6 +194,11 @@ class EditReport:
     @property
     def phase(self) -> Phase:
         return self.before.phase
+
+
+def with_neighbours(board: Board, provinces: Iterable[Province]) -> frozenset[Province]:
+    """Returns some provinces, and all that border them by land or by sea."""
+    return frozenset(each for at in provinces for each in (at, *board.neighbours[at]))
 
 
 def _by_place(unit: Unit) -> Place:

@@ -23,7 +23,7 @@ def take_new_game(scan: Scan) -> None:
     create = scan.command
     lines = scan.take(scan.find(lambda line: line.verb in (Verb.CREATE, Verb.SIGNOFF)))
     name, _, rest = create.argument.partition(" ")
-    rest = re.sub(r"(?i)^(blind|standard)\b", r"variant=\1", rest)
+    rest = re.sub(r"(?i)^(blind|fog|standard)\b", r"variant=\1", rest)
     options: dict[str, str] = {}
     listed: defaultdict[str, list[str]] = defaultdict(list)
     faults: list[str] = []
@@ -35,7 +35,7 @@ def take_new_game(scan: Scan) -> None:
             continue
         if listed["unread"]:
             listed["unread"].append(text)
-        elif text.lower() in ("blind", "standard"):
+        elif text.lower() in ("blind", "fog", "standard"):
             options["variant"] = text.lower()
         elif other := _OTHER_SEAT.fullmatch(text):
             listed[other[1].lower()] += other[2].split(",")
