@@ -80,7 +80,7 @@ def read_roster(path: Path, board: Board) -> list[Entrant]:
                 entrants.append(_entrant(cells, header, board))
             elif not entrants and _is_header(cells):
                 header = cells
-            elif any(len(cell) > 1 and read_power(cell, board) for cell in cells) or (
+            elif any(len(cell) > 1 and read_power(cell, board, may_be_short=False) for cell in cells) or (
                 entrants and all(cells[:2])
             ):
                 raise ValueError("it has no mail address")

@@ -4,8 +4,8 @@ import re
 from enum import StrEnum
 
 from gm.letters.answers import NO, YES
-from gm.letters.readers import GM, Names, with_powers_for_names
-from gm.notation.names import leading_power
+from gm.letters.readers import GM, Names, names_a_player, with_powers_for_names
+from gm.notation.names import leading_power, read_power
 from gm.rules.board import Board
 
 
@@ -66,7 +66,10 @@ def read_choice(line: str, board: Board, names: Names) -> tuple[str, ...] | None
         if power or text in _WORDS or text.isdigit():
             found.append(power[0] if power else _WORDS.get(text, text))
         elif not _AROUND.fullmatch(text):
-            return None
+            short = read_power(word[0], board) if len(text) > 1 else None
+            if short is None or names_a_player(text, board, names):
+                return None
+            found.append(short)
     if "thank" in line.lower() and not re.search(r"(?i)judge|order|moves", line):
         found = [each for each in found if each is not Choice.JUDGE]  # "Thank you"
     # In "No, these are my orders" the rest says it all.

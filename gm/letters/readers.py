@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from gm.notation.names import initials_of, leading_power, read_powers
+from gm.notation.names import initials_of, leading_power, read_powers, short_name_of
+from gm.notation.words.short_names import powers_short_for
 from gm.rules.board import Board
 from gm.rules.phase import Phase
 from gm.rules.units import Power
@@ -62,10 +63,20 @@ def read_readers(text: str, board: Board, names: Names = ()) -> tuple[str, ...] 
     listed = with_powers_for_names(everyone[1] if everyone else text, board, names)
     rest = _without_master(listed, board)
     powers = read_powers(rest, board) if re.sub(r"(?i)\band\b|[ ,]", "", rest) else ()
-    if powers is None:
+    if powers is None or names_a_player(rest, board, names):
         return None
     to = [each for each in board.powers if (each in powers) != bool(everyone)]
     return (*to, *[GM] * (rest != listed and not everyone)) or None
+
+
+def names_a_player(text: str, board: Board, names: Names) -> bool:
+    """Whether a word that is short for one power is the name of another's player: Ken, and Kenya."""
+    typed = set(re.findall(r"\w+", text.lower()))
+    return any(
+        word in typed and not leading_power(word, board) and powers_short_for([word], board) - {power}
+        for name, power in names
+        for word in re.findall(r"\w+", name.lower())
+    )
 
 
 def with_powers_for_names(text: str, board: Board, names: Names) -> str:
@@ -131,15 +142,16 @@ def readers_before_message(text: str, board: Board, names: Names) -> Heading | N
     message = text[end:].lstrip(" ,:.!-–—")
     if not end or _NO_MESSAGE.match(message):
         return None
-    power = leading_power(with_powers_for_names(message[:100], board, names), board)
-    first = message.split()[0].strip(",.").title()
-    if not power and nearest_word(first, board.powers, 0.8):
+    named = leading_power(with_powers_for_names(message[:100], board, names), board)
+    first = message.split()[0].strip(",.")
+    power = named[0] if named else short_name_of(first, board)
+    if not power and nearest_word(first.title(), board.powers, 0.8):
         return None
     if text[end:].lstrip()[0] in ":.!-–—":
         return Heading(text[:end], has_break, is_sure=True)
     is_one = len(read_readers(text[:end], board, names) or ()) == 1
     is_sure = not (power or _QUALIFIES.match(message)) and (has_break or is_one or message[0].isupper())
-    return Heading(text[:end], has_break, is_sure, power[0] if power else "")
+    return Heading(text[:end], has_break, is_sure, power or "")
 
 
 def _length_of_reader(text: str, board: Board, names: Names) -> int | None:
@@ -150,6 +162,7 @@ def _length_of_reader(text: str, board: Board, names: Names) -> int | None:
         found = leading_power(name, board)
         if (
             (found and not found[1] and end > 1)
+            or short_name_of(name, board)
             or _MASTER.fullmatch(name)
             or name.lower() in ("all", "everyone")
         ):

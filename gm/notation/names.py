@@ -1,13 +1,16 @@
 """Reads single names, as commands and files give them: a power, a list of powers, a place, a phase."""
 
 import re
+from collections.abc import Sequence
+from functools import cache
 from itertools import islice
 
 from gm.notation.grammar.phase import parse_heading, phase_of
 from gm.notation.grammar.place import parse_place
 from gm.notation.words.cursor import Cursor
-from gm.notation.words.lexicon import Lexicon, lexicon_of
+from gm.notation.words.lexicon import Token, lexicon_of
 from gm.notation.words.roles import WordRole
+from gm.notation.words.short_names import powers_short_for
 from gm.notation.words.tokens import tokenise
 from gm.notation.words.typography import plain_letters
 from gm.rules.board import Board
@@ -19,54 +22,99 @@ _LONGEST_NAME = 8
 _PUNCTUATION = frozenset({WordRole.COMMA, WordRole.STOP, WordRole.COLON})
 
 
-def read_power(text: str, board: Board) -> Power | None:
-    """Reads one power by its name, adjective or initial, in any case. Returns None for anything else."""
-    powers = read_powers(text, board)
+def read_power(text: str, board: Board, may_be_short: bool = True) -> Power | None:
+    """Reads one power, in any case. Returns None for anything else.
+
+    Where a word may as well be a place or a person, it had better not be taken for a short name.
+    """
+    powers = read_powers(text, board, may_be_short)
     return powers[0] if powers and len(powers) == 1 else None
 
 
-def read_powers(text: str, board: Board) -> tuple[Power, ...] | None:
-    """Reads a list such as "England, Italy", "England and Italy" or "EI".
+def read_powers(text: str, board: Board, may_be_short: bool = True) -> tuple[Power, ...] | None:
+    """Reads a list such as "England, Italy", "Egy and HRE" or "EI".
 
-    Returns each power once, in the order written, or None if the text is anything but such a list. An
-    initial that two powers share names neither, and "ER" names nobody where there is an East Rome.
+    Returns each power once, in the order written, or None if the text is anything but such a list. What
+    has two readings has none: an initial that two powers share, or "ER" where there is an East Rome.
     """
-    lexicon, initials = lexicon_of(board), initials_of(board)
-    if any(_has_initials_of(power, text, lexicon) for power in board.powers):
-        return None
-    by_initial = {letter: powers[0] for letter, powers in initials.items() if len(powers) == 1}
-    names = [lexicon.phrase_of(power) for power in board.powers]
-    tokens = tokenise(text, lexicon)
-    powers: list[Power] = []
+    items: list[list[Token]] = [[]]
+    tokens = tokenise(text, lexicon_of(board))
     for token in tokens:
-        letters = token.text.lower().replace(" ", "")
-        begun = [power for power, name in zip(board.powers, names, strict=True) if name.startswith(letters)]
-        if power := token.power or lexicon.phrases.get(letters, token).power:
-            powers.append(power)
-        elif set(letters) <= by_initial.keys() and len(set(letters)) == len(letters):
-            # "Fr" is not France and Russia, and "Italy re France" is not four powers.
-            if len(letters) > 1 and not token.text.isupper() and (begun or len(text.split()) > 1):
-                return None
-            if (len(letters) > 2 and begun) or token.text in ("me", "us"):
-                return None  # "PER" may be Persia, or three powers
-            powers += (by_initial[letter] for letter in letters)
-        elif token.roles.isdisjoint({*_PUNCTUATION, WordRole.AND, WordRole.DASH}) and (
-            WordRole.THE not in token.roles or token is tokens[-1]
-        ):
+        if token.power or (WordRole.COMMA not in token.roles and WordRole.AND not in token.roles):
+            is_article = WordRole.THE in token.roles and token is not tokens[-1]
+            if token.power or (token.roles.isdisjoint({*_PUNCTUATION, WordRole.DASH}) and not is_article):
+                items[-1].append(token)
+        else:
+            items.append([])
+    powers: list[Power] = []
+    for item in filter(None, items):
+        found = _read_item(item, board, may_be_short, is_alone=len(text.split()) == 1)
+        if not found:
             return None
+        powers += found
     return tuple(dict.fromkeys(powers)) or None
 
 
-def _has_initials_of(power: Power, text: str, lexicon: Lexicon) -> bool:
-    """Whether the text has the initials of a power of several words, "ER" or "E.R.", and they are no name."""
-    words = re.findall(r"[^\W\d_]+", plain_letters(power).removeprefix("The "))
-    forms = ([word[0] for word in words], [word[0] for word in words if word[0].isupper()])
-    patterns = (rf"(?i)\b{'[. ]*'.join(letters)}\b" for letters in forms if letters[1:])
-    found = (each for pattern in patterns for each in re.findall(pattern, plain_letters(text)))
-    known = (lexicon.phrases.get(lexicon.phrase_of(each)) for each in found)
-    return any(each is None or each.power is None for each in known)
+def _read_item(tokens: list[Token], board: Board, may_be_short: bool, is_alone: bool) -> list[Power]:
+    """Reads what stands between two commas, as one power of several words or as a power for each word."""
+    if may_be_short and len(tokens) > 1 and (fits := powers_short_for(_words_of(tokens), board)):
+        is_run = all(len(each.text) == 1 for each in tokens) and _may_be_initials(_words_of(tokens), board)
+        are_names = all(each.power for each in tokens)
+        return [] if len(fits) > 1 or is_run or are_names else [*fits]
+    runs = (tokens[at : at + n] for at in range(len(tokens)) for n in range(2, _LONGEST_NAME))
+    if any(len(run) > 1 and powers_short_for(_words_of(run), board) for run in runs):
+        return []  # "Austria W.I."
+    if len(tokens) > 1 and any(len(each.text) > 1 and _is_everyday(each) for each in tokens):
+        may_be_short = False  # "Italy can"
+    found = [_read_word(each, board, may_be_short, is_alone) for each in tokens]
+    return [power for each in found for power in each] if all(found) else []
 
 
+def _read_word(token: Token, board: Board, may_be_short: bool, is_alone: bool) -> list[Power]:
+    """Reads a name, a short name, or some powers' initials run together."""
+    lexicon, initials, text = lexicon_of(board), initials_of(board), token.text
+    letters = text.lower().replace(" ", "")
+    if power := token.power or lexicon.phrases.get(letters, token).power:
+        return [power]
+    if text in ("me", "us"):
+        return []
+    is_run = _may_be_initials(letters, board)
+    if fits := powers_short_for(_words_of([token]), board):
+        # "PER" may be Persia, or three powers.
+        is_sure = len(fits) == 1 and (not is_run or (text.istitle() and _begins_a_name(letters, board)))
+        return [*fits] if is_sure and may_be_short and not (text.islower() and _is_everyday(token)) else []
+    if not is_run or any(initials[letter][1:] for letter in letters):
+        return []
+    # "Fr" is not France and Russia, and "Italy re France" is not four powers.
+    if len(letters) > 1 and not text.isupper() and (_begins_a_name(letters, board) or not is_alone):
+        return []
+    return [initials[letter][0] for letter in letters]
+
+
+def _words_of(tokens: Sequence[Token]) -> list[str]:
+    return [word for each in tokens for word in each.text.lower().split()]
+
+
+def _may_be_initials(letters: Sequence[str], board: Board) -> bool:
+    return set(letters) <= initials_of(board).keys() and len(set(letters)) == len(letters)
+
+
+def _begins_a_name(letters: str, board: Board) -> bool:
+    return any(lexicon_of(board).phrase_of(power).startswith(letters) for power in board.powers)
+
+
+def _is_everyday(token: Token) -> bool:
+    return not token.power and token.text.lower() in lexicon_of(None).phrases
+
+
+def short_name_of(text: str, board: Board) -> Power | None:
+    """Reads a power's short name within a sentence, where it needs a capital and must be no everyday word."""
+    is_name = len(text) > 1 and text[0].isupper() and text.lower() not in lexicon_of(None).phrases
+    power = read_power(text, board) if is_name and not re.search(r"[^\w .-]", text) else None
+    return power if power in powers_short_for(_WORD.findall(plain_letters(text).lower()), board) else None
+
+
+@cache
 def initials_of(board: Board) -> dict[str, list[Power]]:
     """Lists the powers under their initials, in small letters and without accents."""
     initials: dict[str, list[Power]] = {}

@@ -81,7 +81,8 @@ def _readers(found: re.Match[str], above: str, board: Board) -> tuple[Power, ...
     if len(name) == 1:
         return tuple(initials_of(board).get(name.lower(), ())) if has_colon else ()
     powers = read_powers(name, board) or ()
-    if len(name) < 4 and name.lower() not in map(str.lower, powers):
+    is_heading = has_colon and len(powers) == 1 and not found.string.startswith("to ")
+    if len(name) < 4 and name.lower() not in map(str.lower, powers) and not is_heading:
         return ()
     # Where a power is named like a place, "to Milan" may end an order that was wrapped.
     is_wrapped = (

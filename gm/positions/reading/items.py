@@ -161,7 +161,7 @@ def _leading_power(text: str, board: Board) -> tuple[list[ListItem], str]:
     led = leading_power(start, board)
     name = re.escape(start.removesuffix(led[1])) if led else r"[^\W\d]+"
     found = re.match(rf'[\s"|]*({name})(?: ?\(([^\W\d][^()]*)\))?( ?:)?', text)
-    power = found and read_power(found[1], board)
+    power = found and read_power(found[1], board, may_be_short=bool(found[3]))
     if not found or not power or (len(found[1]) == 1 and (not found[3] or found[2])):
         return [], text
     if not found[3] and _goes_on_as_place(found[1], text[found.end(1) :], board):
@@ -234,6 +234,6 @@ def _name(words: list[str], board: Board) -> tuple[ListItem, int]:
             return ListItem(Sort.PLACE, place, typed), length
         if length > 1 and (led := leading_power(typed, board)) and not led[1]:
             return ListItem(Sort.POWER, led[0]), length
-    if len(words[0]) > 1 and (power := read_power(words[0], board)):
+    if len(words[0]) > 1 and (power := read_power(words[0], board, may_be_short=False)):
         return ListItem(Sort.POWER, power), 1
     raise ValueError(f"{' '.join(words[:3]).rstrip('.')!r} is not a power, a unit or the name of one place")

@@ -125,7 +125,7 @@ class _ListReader:
         """Notes a row of powers that may as well be one power and its centres: "Rome, Carthage"."""
         first, *others = header.names
         are_places = all(read_place(word, self.board) for each in others for word in each.split())
-        if header.powers and are_places and read_power(first, self.board):
+        if header.powers and are_places and read_power(first, self.board, may_be_short=False):
             name = [*filter(None, header.powers)][1]
             note = f"On line {number}, {name} was taken for the power."
             self.draft.doubt(note, POWER_OR_PLACE.format(name))
@@ -165,7 +165,10 @@ def _holds_a_list(line: str, board: Board) -> bool:
     """Whether a line starts with a power, or has a unit or a place, and so cannot be taken for a title."""
     words = re.findall(r"[^\W\d_]{3,}", re.sub(r"'[^' ]+'|\([\w-]+\.\d+\)", "", line))
     return (
-        bool(words and (read_power(words[0], board) or leading_power(" ".join(words), board)))
+        bool(
+            words
+            and (read_power(words[0], board, may_be_short=False) or leading_power(" ".join(words), board))
+        )
         or bool(re.search(rf'[:,;\t][ "]*{KIND}\b', line, re.IGNORECASE))
         or any(read_place(each, board) for each in words if each.lower() not in lexicon_of(None).phrases)
     )

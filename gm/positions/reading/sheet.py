@@ -73,7 +73,7 @@ def read_header(line: str, board: Board) -> Header | None:
 
 
 def _power(name: str, board: Board) -> Power | None:
-    return read_power(name, board) if len(name) > 1 else None
+    return read_power(name, board, may_be_short=False) if len(name) > 1 else None
 
 
 def _column(name: str) -> _Holds | Listed:
