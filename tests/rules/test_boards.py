@@ -31,12 +31,19 @@ def at_sea(units, orders):
     return after("S1M", units, orders, board="ancient-med")
 
 
-@pytest.mark.parametrize("name", ["france-austria", "germany-italy"])
-def test_a_duel_has_two_powers_and_the_other_centres_are_neutral(name):
+@pytest.mark.parametrize("name", ["france-austria", "germany-italy", "france-germany-austria"])
+def test_a_small_table_has_its_own_powers_and_the_other_centres_are_neutral(name):
     standard, powers = opening("standard"), name.title().split("-")
     for part in ("units", "centers"):
         assert opening(name)[part] == {power: standard[part][power] for power in powers}
     assert load_board(name).centers == load_board().centers and not load_board(name).unplayed
+
+
+def test_england_and_italy_get_a_fourth_home_centre_against_russia():
+    board, start = load_board("england-italy-russia"), opening("england-italy-russia")
+    assert {power: len(own) for power, own in start["centers"].items()} == dict.fromkeys(board.powers, 4)
+    assert "A hol" in start["units"]["England"] and "F tri" in start["units"]["Italy"]
+    assert "hol" in board.homes["England"] and "tri" in board.homes["Italy"] and board.victory == 18
 
 
 def test_fleet_rome_differs_in_one_unit():
