@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from gm import __version__
-from gm.cli import boards, demo, entry, games, mailread, masters, new_game, post, run, setup
+from gm.cli import board_import, boards, demo, entry, games, mailread, masters, new_game, post, run, setup
 from gm.cli.scenarios import adjudicate, suggest
 from gm.cli.standings import standings
 
@@ -45,6 +45,7 @@ board = typer.Typer(no_args_is_help=True, help="List the boards, and check your 
 app.add_typer(board, name="board")
 board.command("list")(boards.list_boards)
 board.command()(boards.check)
+board.command("import")(board_import.import_board)
 
 mail = typer.Typer(no_args_is_help=True, help="Look at the judge's mail.")
 app.add_typer(mail, name="mail")

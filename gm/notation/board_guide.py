@@ -29,6 +29,7 @@ class BoardGuide:
         self._board = board
         self.name, self.about, self.powers = board.name, board.about.rstrip(". "), board.powers
         self.has_map, self.builds_anywhere = board.drawing is not None, board.builds_anywhere
+        self.credit = " ".join(board.credit.split())
         self.size, self.center_count = len(board.names), len(board.centers)
 
     @property

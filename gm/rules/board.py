@@ -22,6 +22,8 @@ class Board:
     key: str
     """What `load_board` knows it by. That of a GM's own board ends in @ and a digest of its files."""
     about: str
+    credit: str
+    """Who made it, as a sentence or two."""
     victory: int
     first_year: int
     powers: tuple[Power, ...]
@@ -50,7 +52,7 @@ class Board:
     """Its geometry.json, if it has a map."""
     files: Files | None
     """Of a GM's own board: what a game must keep."""
-    builds_anywhere: bool = False
+    builds_anywhere: bool
 
     def build_centers(self, power: Power) -> frozenset[Province]:
         """Returns the centres in which a power may build, when it owns them and they are empty."""
@@ -141,6 +143,7 @@ def _make(key: str, files: Files, is_own: bool) -> Board:
         name=name_in(key),
         key=key,
         about=data.get("about", ""),
+        credit=data.get("credit", ""),
         victory=data["victory"],
         first_year=data.get("first_year", 1901),
         powers=tuple(powers),
@@ -167,6 +170,7 @@ def _make(key: str, files: Files, is_own: bool) -> Board:
         aliases=aliases,
         drawing=drawing,
         files=files if is_own else None,
+        builds_anywhere=data.get("build_anywhere", False),
     )
 
 

@@ -8,8 +8,10 @@ ANY = "*"
 """In a shape, this stands for every key of a table. A key that ends in "?" may be left out."""
 BOARD = {
     "about?": str,
+    "credit?": str,
     "victory": int,
     "first_year?": int,
+    "build_anywhere?": bool,
     "unplayed?": list,
     "powers": {ANY: {"adjective": str, "homeland": str, "centers?": str, "units": list}},
     "provinces": {
