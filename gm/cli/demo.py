@@ -10,7 +10,7 @@ from gm.cli.run import stop_signal
 
 
 def demo(
-    variant: Annotated[str, typer.Option(help="standard or blind.")] = "standard",
+    variant: Annotated[str, typer.Option(help="standard, blind or fog.")] = "standard",
     out: Annotated[Path, typer.Option(help="The folder for the mail.")] = Path("demo-mail"),
     seat: Annotated[
         str | None, typer.Option(metavar="POWER", help="Play this power from your own mail program.")

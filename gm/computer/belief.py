@@ -14,6 +14,7 @@ from gm.rules.board import Board
 from gm.rules.orders import Move, Support
 from gm.rules.phase import Phase, Stage, Step
 from gm.rules.units import Kind, Power, Province, Unit, province_of
+from gm.views.memory import with_last_seen
 from gm.views.view import Report, View
 
 # The chance of an unseen unit in a province, where nothing is known.
@@ -87,20 +88,22 @@ def believe(view: View, past: Sequence[Report], deals: Sequence[Deal] = ()) -> B
     if not view.blind:
         return Belief(view.board, view.phase, units, view.centers, sides=sides)
 
-    board = view.board
+    board, view, sight = view.board, with_last_seen(view, past), view.sight
     rivals = [power for power in board.powers if power != view.power]
     nearest = {at: min(rivals, key=lambda power: _distance(board, at, power)) for at in board.names}
     chances = {
         at: chance
         for at, chance in _chances(view, moves).items()
-        if at not in units and at not in board.homelands.get(view.power or "", ()) and chance > 0.03
+        if at not in units and at not in sight and chance > 0.03
     }
     opening = {unit.province: unit for unit in board.opening if unit.power != view.power}
+    remembered = {each.unit.province: each.unit for each in view.last_seen}
     for at in chances:
         guess = Unit(nearest[at], Kind.ARMY if board.can_stand(Kind.ARMY, at) else Kind.FLEET, at)
-        units[at] = opening.get(at, guess)
+        units[at] = remembered.get(at) or opening.get(at, guess)
     taken = board.centers.intersection(opening) if _is_first_year(view, moves) else board.centers
-    owners = {at: nearest[at] for at in sorted(taken)}
+    owners = {at: nearest[at] for at in sorted(taken) if at in view.centers or at not in view.known_centers}
+    owners |= {each.center: each.power for each in view.last_owners}
     return Belief(board, view.phase, units, owners | dict(view.centers), chances, sides=sides)
 
 
@@ -134,9 +137,13 @@ def _chances(view: View, moves: Sequence[Report]) -> dict[Province, float]:
             elif isinstance(order, Support) and ruling.failed:
                 for at in board.neighbours[order.unit.province]:
                     chances[at] += (1 - chances[at]) / 4
-        chances |= {unit.province: 0.0 for unit in report.after.own_units}
         chances |= {each.unit.province: 1.0 for each in report.after.dislodged}
         chances |= dict.fromkeys(set(report.before.own_centers) - set(report.after.own_centers), 0.95)
+        chances |= {at: float(at in report.after.units) for at in report.after.sight}
+        chances |= {unit.province: 0.0 for unit in report.after.own_units}
+    for each in view.last_seen:
+        at, age = each.unit.province, sum(report.phase > each.phase for report in moves)
+        chances[at] = max(chances[at], usual[at] + _FADING**age * (1 - usual[at]))
     return chances | {each.unit.province: 1.0 for each in view.dislodged}
 
 

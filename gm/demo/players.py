@@ -29,7 +29,7 @@ def letter_text(templates: Templates, player: Dealer, others: Sequence[Power]) -
         power=view.power,
         other=random.choice(others) if others else None,
         style=random.randrange(12),
-        postcard=view.blind and bool(view.retreating) and random.random() < 0.5,
+        postcard=any(each.options is None for each in view.retreating) and random.random() < 0.5,
     )
 
 

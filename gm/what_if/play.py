@@ -66,7 +66,7 @@ def play_trial(
         is_own = power == view.power
         if view.blind and not is_own and view.phases[-1].stage is not Stage.MOVEMENT:
             # With no moves to come, a supposed unit that does not retreat only stands in the way.
-            share = [_with_only_retreats(line, view) for line in share]
+            share = [_with_only_retreats(line, power, view) for line in share]
         seen, before = (view, filed) if is_own else (open_view(position, power, view.combined), {})
         reading = within_limit(read_orders(share, seen, before, depth=depth), before, most_conditions, seen)
         objections += (each for each in _objections(reading, seen) if each.line not in supposed.refused)
@@ -90,8 +90,8 @@ def play_trial(
     )
 
 
-def _with_only_retreats(line: ParsedLine, view: View) -> ParsedLine:
-    kept = (each for each in line.statements if (draft := draft_in(each)) and is_retreat(view, draft))
+def _with_only_retreats(line: ParsedLine, power: Power, view: View) -> ParsedLine:
+    kept = (each for each in line.statements if (draft := draft_in(each)) and is_retreat(view, power, draft))
     return replace(line, statements=tuple(kept))
 
 
@@ -130,8 +130,14 @@ def _report(outcome: Outcome, view: View) -> Report:
     )
     if not view.blind:
         return replace(report, rulings=rulings)
+    shown = view.known_centers if view.sees_all_in_sight else ()
     before, after = (
-        replace(each, blind=True, centers={at: who for at, who in each.centers.items() if who == power})
+        replace(
+            each,
+            blind=True,
+            surroundings=view.surroundings,
+            centers={at: who for at, who in each.centers.items() if who == power or at in shown},
+        )
         for each in (report.before, report.after)
     )
     if stage is Stage.ADJUSTMENT:

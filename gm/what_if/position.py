@@ -8,6 +8,7 @@ from gm.rules.legality import open_retreats
 from gm.rules.phase import Stage
 from gm.rules.position import Dislodgement, Position
 from gm.rules.units import Place, Power, Province, Unit, province_of
+from gm.views.arrivals import possible_arrivals
 from gm.views.view import View
 from gm.what_if.owners import LEAVING, Shares, drafts_by_line
 from gm.what_if.result import Obstacle
@@ -35,7 +36,7 @@ def suppose(view: View, shares: Shares) -> Supposition:
                 continue
             if obstacle := _add_unit(view, found, power, draft):
                 found.refused[line] = obstacle
-            elif draft.to and is_retreat(view, draft):
+            elif draft.to and is_retreat(view, power, draft):
                 arrivals.update(draft.to.provinces)
     for share in shares.by_power.values():
         for _, draft in drafts_by_line(share):
@@ -49,8 +50,7 @@ def supposed_position(view: View, supposed: Supposition) -> Position:
     units = {**supposed.standing, **view.units}
 
     def open_places(unit: Unit) -> tuple[Place, ...]:
-        # Blind ruling 7: a foreign unit can retreat into the homeland only where there was a warning.
-        closed = {*units, *(() if unit.power == view.power else _in_sight(view).difference(view.warnings))}
+        closed = {*units, *(() if unit.power == view.power else view.sight - possible_arrivals(view))}
         return open_retreats(view.board, unit, closed)
 
     dislodged = []
@@ -67,7 +67,7 @@ def supposed_position(view: View, supposed: Supposition) -> Position:
 
 def _add_unit(view: View, found: Supposition, power: Power, draft: Draft) -> Obstacle | None:
     """Adds the unit that a rival's order needs, unless it is known already or cannot be there."""
-    retreats = is_retreat(view, draft)
+    retreats = is_retreat(view, power, draft)
     if view.phase.stage is Stage.ADJUSTMENT or draft.verb is OrderVerb.BUILD:
         return Obstacle.NO_BEARING
     known = {each.unit.province: each.unit for each in view.dislodged} if retreats else view.units
@@ -81,9 +81,7 @@ def _add_unit(view: View, found: Supposition, power: Power, draft: Draft) -> Obs
     if unit is None:
         return Obstacle.WHERE
     at = unit.province
-    # A dislodged unit's place is held by its attacker. A place with a warning may be about to fill.
-    seems_empty = at in _in_sight(view) and at not in view.units and (retreats or at not in view.warnings)
-    if at in known or seems_empty:
+    if at in known or (at in view.sight and not _may_escape_notice(view, at, retreats)):
         return Obstacle.SEEN_OTHERWISE
     if at in added:
         return Obstacle.WHERE
@@ -91,16 +89,23 @@ def _add_unit(view: View, found: Supposition, power: Power, draft: Draft) -> Obs
     return None
 
 
-def is_retreat(view: View, draft: Draft) -> bool:
+def _may_escape_notice(view: View, at: Province, retreats: bool) -> bool:
+    """Whether a province in sight may have a unit that the View does not show, now or after the retreats."""
+    if retreats:
+        # A dislodged unit's place is held by its attacker.
+        return at in view.units and not view.sees_all_in_sight
+    return at in possible_arrivals(view)
+
+
+def is_retreat(view: View, power: Power, draft: Draft) -> bool:
     """Whether a rival's order is for a dislodged unit."""
     moves_next = view.phases[-1].stage is Stage.MOVEMENT
-    return view.phase.stage is Stage.RETREAT and (
-        draft.verb in LEAVING or (draft.verb is OrderVerb.MOVE and not moves_next)
+    is_beaten = any(
+        each.unit.power == power and each.unit.province in draft.unit.provinces for each in view.dislodged
     )
-
-
-def _in_sight(view: View) -> frozenset[Province]:
-    return view.board.homelands[view.power] if view.power and not view.out else frozenset()
+    return view.phase.stage is Stage.RETREAT and (
+        draft.verb in LEAVING or (draft.verb is OrderVerb.MOVE and (is_beaten or not moves_next))
+    )
 
 
 def _unit_meant(view: View, power: Power, mention: Mention, to: Name | None) -> Unit | None:

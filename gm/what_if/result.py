@@ -78,6 +78,6 @@ class Trial:
 
     @property
     def changed_centers(self) -> list[tuple[Province, Power | None, Power | None]]:
-        """Each with its old owner and its new. None is nobody, and in blind any other power."""
+        """Each with its old owner and its new. None is nobody, or in a fog an owner that is not known."""
         old, new = self.before.centers, self.after.centers
         return [(at, old.get(at), new.get(at)) for at in sorted({*old, *new}) if old.get(at) != new.get(at)]

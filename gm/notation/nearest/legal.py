@@ -49,8 +49,8 @@ def _goals(unit: Unit, places: Collection[Province], known: KnownUnits) -> list[
 
 def _others(places: Collection[Province], known: KnownUnits) -> list[tuple[Province, Unit | None]]:
     """Lists those of the places where a unit stands, or may stand unseen."""
-    in_sight = known.board.homelands[known.power]
-    held = (at for at in sorted(places) if at in known.seen or not (known.complete or at in in_sight))
+    settled = known.view.sight if known.complete else known.view.sight - known.expected
+    held = (at for at in sorted(places) if at in known.seen or at not in settled)
     return [(at, known.seen.get(at)) for at in held]
 
 

@@ -71,7 +71,7 @@ def _move_on_map(board: Board, unit: Unit, to: Place, by_sea: bool) -> tuple[Mov
 
 
 def _aids(draft: Draft, target: Mention, unit: Unit, known: KnownUnits) -> list[Candidate]:
-    provinces = target.name.provinces if target.name else _units_of_power(target, unit, known)
+    provinces = target.name.provinces if target.name else _units_of_power(draft, target, unit, known)
     if len(provinces) > 1 and target.kind:
         provinces = tuple(each for each in provinces if _may_be(target.kind, each, known)) or provinces
     candidates = []
@@ -84,11 +84,14 @@ def _aids(draft: Draft, target: Mention, unit: Unit, known: KnownUnits) -> list[
     return candidates
 
 
-def _units_of_power(target: Mention, unit: Unit, known: KnownUnits) -> tuple[Province, ...]:
+def _units_of_power(draft: Draft, target: Mention, unit: Unit, known: KnownUnits) -> tuple[Province, ...]:
     """Returns where the units stand that an aid without a place may be for, if all of them are known."""
     owner = target.power or known.power
     if not known.complete and owner != known.power:
-        return ()
+        goals = draft.to.provinces if draft.to else (unit.province,)
+        around = (at for goal in goals for at in known.board.neighbours[goal])
+        if draft.verb is OrderVerb.CONVOY or not known.sees(*around):
+            return ()
     return tuple(at for at, each in sorted(known.seen.items()) if each.power == owner and each != unit)
 
 
@@ -99,10 +102,6 @@ def _may_be(kind: Kind, province: Province, known: KnownUnits) -> bool:
     )
 
 
-def _is_absent(province: Province, known: KnownUnits) -> bool:
-    return known.complete and province not in known.seen and province not in known.expected
-
-
 def _support(
     draft: Draft, target: Mention, unit: Unit, at: Province, to: Province | None, known: KnownUnits
 ) -> Candidate:
@@ -110,7 +109,7 @@ def _support(
     kind = seen.kind if seen else target.kind
     place = seen.place if seen else _on_coast(at, target.name, kind, known)
     support, cause = _support_on_map(board, unit, kind, place, to and _on_coast(to, draft.to, kind, known))
-    if cause is None and seen is None and _is_absent(at, known):
+    if cause is None and seen is None and known.is_empty(at):
         cause = Cause.NO_SUCH_UNIT
     if cause is None and to and not _may_go(at, to, known):
         cause = Cause.TARGET_CANNOT_GO
@@ -148,7 +147,7 @@ def _on_coast(province: Province, name: Name | None, kind: Kind | None, known: K
 def _convoy(unit: Unit, army: Province, to: Province, known: KnownUnits) -> Candidate:
     convoy, seen = Convoy(unit, army, to), known.seen.get(army)
     cause = check_convoy(known.board, convoy, known.seas)
-    if cause is not Cause.NOT_AT_SEA and _is_absent(army, known):
+    if cause is not Cause.NOT_AT_SEA and known.is_empty(army):
         cause = Cause.NO_SUCH_UNIT
     elif cause is not Cause.NOT_AT_SEA and seen and seen.kind is Kind.FLEET and army not in known.expected:
         cause = Cause.ONLY_ARMIES_CONVOYED

@@ -9,7 +9,8 @@ from gm.notation.resolve.by_phase import PhaseResolver
 from gm.notation.result import Fault, Problem
 from gm.rules.orders import Order, Retreat
 from gm.rules.phase import Phase, Stage
-from gm.rules.units import Province, Unit, province_of
+from gm.rules.units import Province, Unit
+from gm.views.arrivals import announced_arrivals, possible_arrivals
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,11 +158,8 @@ class ConditionResolver:
         view, power = self.phase_resolver.view, self.phase_resolver.power
         mine = test.mine or test.origin is not None or test.about.power == power
         if not (mine or test.enemy or test.about.power):
-            options = (
-                place for each in view.dislodged if each.unit.power != power for place in each.options or ()
-            )
-            is_threatened = province in (*view.warnings, *map(province_of, options))
             mine = bool(self._sent_to(province))
+            is_threatened = province in (announced_arrivals if mine else possible_arrivals)(view)
             if mine == is_threatened:
                 return self._problem(Fault.UNREADABLE_CONDITION)
             test = replace(test, enemy=is_threatened)
@@ -196,7 +194,8 @@ class ConditionResolver:
     def _fact(self, test: SimpleTest, province: Province) -> Condition | Problem:
         view, writer = self.phase_resolver.view, self.phase_resolver.power
         power = writer if test.mine else test.about.power
-        in_sight = test.claim is not Claim.OWNS and province in view.board.homelands[writer]
+        sight = view.sight if self.phase == view.phase else view.lasting_sight
+        in_sight = province in sight and (view.sees_all_in_sight or test.claim is not Claim.OWNS)
         if view.blind and power != writer and not in_sight:
             return self._problem(Fault.HIDDEN_CONDITION, province)
         if test.claim is Claim.OWNS:

@@ -7,6 +7,7 @@ from gm.notation.grammar.syntax import Mention, Name
 from gm.rules.board import Board
 from gm.rules.phase import Phase
 from gm.rules.units import Kind, Place, Power, Province, Unit, province_of
+from gm.views.arrivals import possible_arrivals
 from gm.views.view import View
 
 
@@ -34,8 +35,19 @@ class KnownUnits(NamedTuple):
         if self.map_only:
             return board.waters
         if self.view.blind:
-            return board.waters - {at for at, unit in units.items() if unit.kind is Kind.ARMY}
+            armies = {at for at, unit in units.items() if unit.kind is Kind.ARMY}
+            return {at for at in board.waters - armies if not self.is_empty(at)}
         return board.convoy_waters(units) | board.waters.intersection(self.expected)
+
+    def is_empty(self, province: Province) -> bool:
+        """Whether the writer may be told that no unit will be in a province."""
+        if province in self.seen or province in self.expected:
+            return False
+        return self.complete or self.sees(province)
+
+    def sees(self, *provinces: Province) -> bool:
+        """Whether the writer may be told just what stands in each of the provinces."""
+        return not self.map_only and self.view.sees_all_in_sight and self.view.sight.issuperset(provinces)
 
     @property
     def balance(self) -> int:
@@ -82,6 +94,8 @@ def known_after_retreats(view: View, power: Power, arrivals: Iterable[Unit]) -> 
     now = known_now(view, power)
     arrived = {unit.province: unit for unit in arrivals}
     expected = {province_of(place) for each in view.dislodged for place in each.options or ()}
+    if view.blind and view.sees_all_in_sight:
+        expected |= possible_arrivals(view)
     seen = {**arrived, **view.units}
     return now._replace(phase=view.phase.next, own={**arrived, **now.own}, seen=seen, expected=expected)
 
