@@ -46,6 +46,7 @@ app.add_typer(board, name="board")
 board.command("list")(boards.list_boards)
 board.command()(boards.check)
 board.command("import")(board_import.import_board)
+board.command()(boards.draw)
 
 mail = typer.Typer(no_args_is_help=True, help="Look at the judge's mail.")
 app.add_typer(mail, name="mail")

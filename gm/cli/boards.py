@@ -1,4 +1,4 @@
-"""gm board list and gm board check."""
+"""gm board list, gm board check and gm board draw."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,6 +10,8 @@ from gm.errors import UserError
 
 if TYPE_CHECKING:
     from gm.board_folder import BoardFolder
+    from gm.reports.map.scene import Scene
+    from gm.rules.board import Board
 
 
 def list_boards(context: typer.Context, boards: BoardsFlag = None) -> None:
@@ -44,6 +46,74 @@ def check(
     passed = [_check_board(context, boards, source) for source in sources]
     if not all(passed):
         raise UserError("A board with faults cannot be played.")
+
+
+def draw(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="BOARD", help="A name, a folder or a board.toml.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The PNG file to write.")],
+    boards: BoardsFlag = None,
+) -> None:
+    """Draw a board at its start. On a map from a picture, mark what is missing or may be misplaced."""
+    from gm.board_folder import BoardFolder
+    from gm.rules.boards.files import BadBoard
+
+    source, *others = _sources_named(name)
+    if others:
+        raise UserError(f"{name} holds several boards. Name one of them.")
+    if out.suffix.lower() != ".png":
+        raise UserError(f"--out: the map is a PNG, so the name must end in .png, which {out} does not.")
+    folder = BoardFolder() if isinstance(source, Path) else _folder(context, boards)
+    path = source if isinstance(source, Path) else folder.own().get(source)
+    try:
+        image, faults, doubts = _draw_own(path, out) if path else (_draw(folder.find(str(source))), [], [])
+        out.write_bytes(image)
+    except BadBoard as error:
+        print(*map(printable, error.faults), sep="\n")
+        raise UserError("The board cannot be drawn until that is mended.") from None
+    except ValueError as error:
+        raise UserError(f"{error}.") from None
+    except OSError as error:
+        raise UserError(f"{out} cannot be written: {error.strerror}.") from None
+    print(*map(printable, (*faults, *doubts, f"The map is in {out}.")), sep="\n")
+    if faults:
+        raise UserError("A board with faults cannot be played.")
+
+
+def _draw_own(folder: Path, out: Path) -> tuple[bytes, list[str], list[str]]:
+    """Returns the map of a GM's board, the faults of its points, and the doubts about them."""
+    from gm.board_folder import read_board, read_files
+    from gm.reports.map.picture.proof import draw_proof
+    from gm.rules.board import add_board
+    from gm.rules.boards.files import POINTS_FILE, read_points, read_tables
+
+    name, files = folder.name.lower(), read_files(folder)
+    if POINTS_FILE not in files:
+        return _draw(read_board(folder)), [], []
+    if out.exists() and any(out.samefile(folder / each) for each in files):
+        raise ValueError(f"--out: {out} is the board's own picture. Choose another name")
+    rules = {file: text for file, text in files.items() if file != POINTS_FILE}
+    table, wrong = read_points(name, files, read_tables(name, rules)[0])
+    faults = [f"{POINTS_FILE}: points.{place}: {fault}" for place, fault in wrong.items()]
+    image, doubts = draw_proof(_opening(add_board(name, rules)), table, files, faults)
+    return image, faults, doubts
+
+
+def _draw(board: "Board") -> bytes:
+    from gm.reports.map.png import draw_map
+
+    if board.drawing is None:
+        raise ValueError(f"{board.name} has no map. docs/maps.md says how to make one from a picture")
+    return draw_map(_opening(board))
+
+
+def _opening(board: "Board") -> "Scene":
+    from gm.reports.map.scene import Scene
+    from gm.rules.position import Position
+    from gm.views.open import open_view
+
+    view = open_view(Position.opening(board))
+    return Scene(str(view.phase), view)
 
 
 def _sources_named(argument: str) -> list[Path | str]:

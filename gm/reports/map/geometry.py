@@ -1,6 +1,7 @@
-"""Where things are on a board's map, read from its geometry.json."""
+"""Where things are on a board's map, read from its geometry.json or found in its picture."""
 
 import json
+import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,9 +9,11 @@ from functools import cache
 from itertools import accumulate, pairwise
 from typing import TypeAlias
 
+from gm.reports.map.drawing.backdrop import Backdrop
 from gm.reports.map.drawing.curves import Path, Point
 from gm.reports.map.drawing.power_colors import PowerColors, choose_colors
 from gm.rules.board import Board
+from gm.rules.boards.files import POINTS_FILE
 from gm.rules.units import Place, Power, Province, province_of
 
 Region: TypeAlias = str
@@ -63,6 +66,14 @@ class Geometry:
     islands: Mapping[Province, tuple[Path, ...]]
     """The land in each port that is drawn as water with islands."""
     power_colors: Mapping[Power, PowerColors]
+    backdrop: Backdrop | None = None
+    """On a map from a picture: what is drawn in place of our own shores and borders."""
+    has_names: bool = False
+    """The backdrop shows the names, so we draw none."""
+    untinted: frozenset[Province] = frozenset()
+    """Their outlines are a guess, so only the centre shows an owner."""
+    covered: frozenset[Province] = frozenset()
+    """The backdrop lies all over these, so that their fog must be darker to show."""
 
     def anchors_of(self, place: Place) -> Anchors:
         """Returns a place's anchors. A coast that does not exist counts as its province."""
@@ -74,21 +85,21 @@ class Geometry:
 
 @cache
 def load_geometry(board: Board) -> Geometry:
-    """Reads a board's geometry.json, once. Raises ValueError if the board has none."""
+    """Reads a board's geometry.json or its picture, once. Raises ValueError if the board has none."""
     if board.drawing is None:
         raise ValueError(f"the board {board.name!r} has no map")
+    if board.files and POINTS_FILE in board.files:
+        from gm.reports.map.picture.build import picture_geometry
+
+        return picture_geometry(board, tomllib.loads(board.drawing), board.files)
     data = json.loads(board.drawing)
     borders = tuple(Border(inside, outside, _path(steps)) for inside, outside, steps in data["borders"])
-    sides: dict[Region, list[Path]] = defaultdict(list)
-    for border in borders:
-        sides[border.inside].append(border.points)
-        sides[border.outside].append(border.points[::-1])
     return Geometry(
         board=board,
         width=data["size"][0],
         height=data["size"][1],
         borders=borders,
-        outlines={region: _rings(paths) for region, paths in sides.items() if region != EDGE},
+        outlines=outlines_of(borders),
         anchors={
             place: Anchors(
                 unit=complex(*each["unit"]),
@@ -116,16 +127,28 @@ def area(ring: Path) -> float:
     return sum((one.conjugate() * other).imag for one, other in pairwise(ring)) / 2
 
 
+def outlines_of(borders: Iterable[Border]) -> dict[Region, tuple[Path, ...]]:
+    """Joins the borders of each region into rings."""
+    sides: dict[Region, list[Path]] = defaultdict(list)
+    for border in borders:
+        sides[border.inside].append(border.points)
+        sides[border.outside].append(border.points[::-1])
+    return {region: _rings(paths) for region, paths in sides.items() if region != EDGE}
+
+
 def _path(steps: Sequence[int]) -> Path:
     """Reads a path as the file holds it: a first point and then each step, in tenths of a pixel."""
     return tuple(point / 10 for point in accumulate(map(complex, steps[::2], steps[1::2])))
 
 
 def _rings(paths: Iterable[Path]) -> tuple[Path, ...]:
-    loose, rings = list(paths), []
+    loose, rings = dict(enumerate(paths)), []
+    starting: dict[Point, list[int]] = defaultdict(list)
+    for number, path in loose.items():
+        starting[path[0]].append(number)
     while loose:
-        ring = loose.pop()
+        ring = loose.popitem()[1]
         while ring[-1] != ring[0]:
-            ring += loose.pop([path[0] for path in loose].index(ring[-1]))[1:]
+            ring += loose.pop(next(number for number in starting[ring[-1]] if number in loose))[1:]
         rings.append(ring)
     return tuple(rings)

@@ -1,6 +1,6 @@
 """Turns a Scene into colours for the regions and marks to lay over them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -65,11 +65,7 @@ def lay_out(
         for island in each
     ]
     drawn = (*islands, *base_map.links(geometry), *marks)
-    names = (
-        place_large_labels(geometry, drawn, window, _at_hand(scene))
-        if window
-        else place_labels(geometry, drawn)
-    )
+    names = _names(geometry, scene, drawn, window)
     fills = {region: _fill(geometry, view, region, region in clear) for region in geometry.outlines}
     return Layout(fills, (*islands, *_edge_of_fog(geometry, clear), *names, *marks))
 
@@ -87,6 +83,14 @@ def tints(colors: PowerColors, blind: bool) -> tuple[Color, Color, Color]:
 def port_water(land: Color) -> Color:
     """Returns the colour of a port's own water, which shows that it is one province with its islands."""
     return blend(land, style.SEA, 0.45)
+
+
+def _names(geometry: Geometry, scene: Scene, drawn: Sequence[Mark], window: Window | None) -> Sequence[Mark]:
+    if geometry.has_names:
+        return ()
+    if window:
+        return place_large_labels(geometry, drawn, window, _at_hand(scene))
+    return place_labels(geometry, drawn)
 
 
 def _near(pieces: Pieces, window: Window) -> list[DrawnOrder]:
@@ -149,6 +153,10 @@ def _in_sight(view: View) -> frozenset[Province]:
 
 
 def _fill(geometry: Geometry, view: View, region: Region, clear: bool) -> Color:
+    if region in geometry.covered:
+        return style.WHITE if clear else style.DEEP_FOG
+    if region in geometry.untinted and not geometry.is_water(region):
+        return style.LAND if clear else style.FOG_LAND
     if region in geometry.islands and clear:
         return port_water(_land_fill(geometry, view, region, clear))
     if geometry.is_water(region) and not (region in geometry.islands and region in view.centers):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import ceil
 
 from gm.reports.map import strokes, symbols
 from gm.reports.map.drawing import style
@@ -18,6 +19,7 @@ from gm.rules.units import Kind
 BUILT_IN = Templates()
 MARGIN, ROW, GAP = 18, 37, 16
 SMALLEST_TITLE, SMALLEST_KEY = 22, 11
+FEW_POWERS, COLUMN = 7, 175
 SHORTEST_TITLE = 160
 """The width that a title may always take."""
 _PLAIN = PowerColors("", style.ROCK, style.ROCK)
@@ -86,8 +88,9 @@ def legend(
 ) -> list[Mark]:
     """Returns the marks of the strip under the whole map. `planned` is for a map of orders on file."""
     top, width, keys = geometry.height * 1j, geometry.width, _keys(templates)
+    extra = _rows_of_powers(geometry)
     powers = [
-        _sign(templates.say("map/words.power", name=power), symbols.unit(Kind.ARMY, colors), scale=0.9)
+        _power(templates.say("map/words.power", name=power), colors, with_land=extra > 0)
         for power, colors in geometry.power_colors.items()
     ]
     owned = symbols.owned_center(next(iter(geometry.power_colors.values())))
@@ -99,13 +102,46 @@ def legend(
         + (" warning" if blind else " may_retreat"),
     )
     marks: list[Mark] = [
-        Shape(box(top, top + width + style.LEGEND_HEIGHT * 1j), style.PAPER),
+        Shape(box(top, top + width + legend_height(geometry) * 1j), style.PAPER),
         Line((top, top + width), style.FRONTIER, 2),
     ]
-    for n, names in enumerate(rows):
-        row = [*(() if n else powers), *(keys[name] for name in names.split())]
-        marks += _spread(row, top + MARGIN + (23 + ROW * n) * 1j, width - 2 * MARGIN)
+    start, room = top + MARGIN + 23j, width - 2 * MARGIN
+    signs = [[keys[name] for name in names.split()] for names in rows]
+    if extra:
+        marks += _in_columns(powers, ceil(len(powers) / extra), start, room)
+        signs = [signs[0] + signs[1], signs[2]]
+    else:
+        signs[0][:0] = powers
+    for n, row in enumerate(signs, extra):
+        marks += _spread(row, start + ROW * n * 1j, room)
     return marks
+
+
+def legend_height(geometry: Geometry) -> int:
+    return style.LEGEND_HEIGHT + ROW * max(_rows_of_powers(geometry) - 1, 0)
+
+
+def _rows_of_powers(geometry: Geometry) -> int:
+    """Returns how many rows the powers need to themselves. A few share the first row of signs."""
+    count = len(geometry.power_colors)
+    return 0 if count <= FEW_POWERS else ceil(count / max((geometry.width - 2 * MARGIN) // COLUMN, 1))
+
+
+def _power(words: str, colors: PowerColors, with_land: bool) -> Key:
+    army = symbols.unit(Kind.ARMY, colors)
+    if not with_land:
+        return _sign(words, army, scale=0.9)
+    corner = 24 + 16j
+    return Key(
+        words, 48, lambda at: [Shape(box(at - corner, at + corner), colors.land), Stamp(army, at, 0.9)]
+    )
+
+
+def _in_columns(keys: Sequence[Key], columns: int, start: Point, width: float) -> Iterator[Mark]:
+    for n, key in enumerate(keys):
+        words, font = fitted(key.words, style.KEY, width / columns - key.room - GAP, SMALLEST_KEY)
+        at = start + complex(n % columns * width / columns, n // columns * ROW)
+        yield from replace(key, words=words).marks(at, font)
 
 
 def short_legend(

@@ -14,17 +14,19 @@ from gm.reports.map import base_map, legend
 from gm.reports.map.close_up import HEAD, ZOOM, CloseUp, lay_out_close_ups
 from gm.reports.map.drawing import style
 from gm.reports.map.drawing.marks import enlarged
+from gm.reports.map.drawing.power_colors import SPARE
 from gm.reports.map.drawing.raster import Canvas
 from gm.reports.map.drawing.style import Color, blend, channels
 from gm.reports.map.drawing.window import Window
 from gm.reports.map.geometry import Geometry, Region, load_geometry
-from gm.reports.map.layout import lay_out, port_water, tints
+from gm.reports.map.layout import Layout, lay_out, port_water, tints
 from gm.reports.map.region_lookup import paint_regions, region_lookup_of
 from gm.reports.map.scene import Scene
 from gm.reports.templating import Templates
 
 COLORS, SHADES = 140, 3
 """The size of the palette, and the shades along the edge of a border. More would swell the file unseen."""
+SIGNS = (style.FAILED, style.SUPPORT, style.CONVOY, style.RETREAT, style.ALERT, style.CONDITIONAL)
 BAND = 128
 TIGHT, QUICK = 7, 3
 """Levels of compression. A close-up is small enough for the quicker one."""
@@ -38,11 +40,16 @@ def draw_map(scene: Scene, templates: Templates = legend.BUILT_IN) -> bytes:
     with _drawing:
         geometry = load_geometry(scene.view.board)
         layout = lay_out(geometry, scene, templates)
-        whole = Window(0, 0, geometry.width, geometry.height + style.LEGEND_HEIGHT)
-        image = _bare_map(geometry, layout.fills, whole, 1)
-        Canvas(image).paint(layout.marks)
-        image.paste(_legend(geometry, scene.view.blind, scene.is_receipt, templates), (0, geometry.height))
-        return _as_file(geometry, image, TIGHT)
+        return _as_file(geometry, paint_map(geometry, layout, scene, templates), layout.fills, TIGHT)
+
+
+def paint_map(geometry: Geometry, layout: Layout, scene: Scene, templates: Templates) -> Image.Image:
+    """Returns the whole map, with its legend."""
+    whole = Window(0, 0, geometry.width, geometry.height + legend.legend_height(geometry))
+    image = _bare_map(geometry, layout.fills, whole, 1)
+    Canvas(image).paint(layout.marks)
+    image.paste(_legend(geometry, scene.view.blind, scene.is_receipt, templates), (0, geometry.height))
+    return image
 
 
 def draw_close_ups(scene: Scene, templates: Templates = legend.BUILT_IN) -> tuple[bytes, ...]:
@@ -58,7 +65,7 @@ def _paint(geometry: Geometry, close_up: CloseUp) -> bytes:
     image = Image.new("RGB", (front.width, close_up.height), style.PAPER)
     image.paste(front, (0, round(HEAD * ZOOM)))
     Canvas(image, 2).paint(close_up.frame)
-    return _as_file(geometry, image, QUICK)
+    return _as_file(geometry, image, close_up.fills, QUICK)
 
 
 def _bare_map(geometry: Geometry, fills: Mapping[Region, Color], window: Window, zoom: float) -> Image.Image:
@@ -74,9 +81,10 @@ def _bare_map(geometry: Geometry, fills: Mapping[Region, Color], window: Window,
     return image
 
 
-def _as_file(geometry: Geometry, image: Image.Image, level: int) -> bytes:
-    file = BytesIO()
-    image = image.quantize(palette=_palette(geometry), dither=Image.Dither.NONE)
+def _as_file(geometry: Geometry, image: Image.Image, fills: Mapping[Region, Color], level: int) -> bytes:
+    is_varied = geometry.backdrop or len(geometry.power_colors) > len(SPARE)
+    file, palette = BytesIO(), _palette_of(image, geometry, fills) if is_varied else _palette(geometry)
+    image = image.quantize(palette=palette, dither=Image.Dither.NONE)
     image.save(file, "PNG", compress_level=level)
     return file.getvalue()
 
@@ -85,6 +93,8 @@ def _as_file(geometry: Geometry, image: Image.Image, level: int) -> bytes:
 def _base_images(geometry: Geometry, zoom: float) -> tuple[Image.Image, Image.Image]:
     """Returns what all maps of a board share: each pixel's region as its index, and the linework."""
     numbers = paint_regions(geometry, zoom)
+    if geometry.backdrop:
+        return numbers, geometry.backdrop.stretched(numbers.size)
     lookup, size = replace(region_lookup_of(geometry), numbers=numbers), numbers.size
     water = lookup.mask(set(filter(geometry.is_water, lookup.regions)), base_map.SHALLOWS_OPACITY)
     shallows = ImageChops.multiply(_offshore(geometry, size, zoom), water)
@@ -130,8 +140,7 @@ def _palette(geometry: Geometry) -> Image.Image:
     seas += [blend(sea, style.SHALLOWS, base_map.SHALLOWS_OPACITY) for sea in seas]
     lands = [style.LAND, style.ROCK, style.FOG_LAND, style.PAPER]
     lands += sorted({tint for each in product(power_colors, (False, True)) for tint in tints(*each)})
-    inks = [style.FAILED, style.SUPPORT, style.CONVOY, style.RETREAT, style.ALERT, style.CONDITIONAL]
-    inks += [colors.unit for colors in power_colors]
+    inks = [*SIGNS, *(colors.unit for colors in power_colors)]
     lines = [style.INK, style.WHITE, style.SHORE, style.BORDER, style.FRONTIER, style.LAND_INK, style.HATCH]
     flat = [*seas, *lands, *inks, *lines, style.SEA_BORDER, style.SEA_INK]
     # The fog and the sea are so wide that a stray hue in their borders would show.
@@ -157,8 +166,22 @@ def _palette(geometry: Geometry) -> Image.Image:
     return palette
 
 
+def _palette_of(image: Image.Image, geometry: Geometry, fills: Mapping[Region, Color]) -> Image.Image:
+    """Returns a palette for one map, where a picture or many powers make too many colours for all."""
+    inks = [style.INK, style.WHITE, style.PAPER, style.LAND_INK, style.SEA_INK, *SIGNS]
+    inks += [colors.unit for colors in geometry.power_colors.values()]
+    flat = [*map(channels, dict.fromkeys([*sorted({*fills.values()}), *inks]))][: 256 - COLORS // 2]
+    sample = image.resize((300, 300), Image.Resampling.NEAREST)
+    found = sample.quantize(COLORS // 2, Image.Quantize.MAXCOVERAGE).getpalette() or []
+    others = zip(found[::3], found[1::3], found[2::3], strict=True)
+    apart = [color for color in others if all(dist(color, each) > 7 for each in flat)]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([*chain(*flat, *apart)])
+    return palette
+
+
 @lru_cache(maxsize=4)
 def _legend(geometry: Geometry, blind: bool, planned: bool, templates: Templates) -> Image.Image:
-    image = Image.new("RGB", (geometry.width, style.LEGEND_HEIGHT))
+    image = Image.new("RGB", (geometry.width, legend.legend_height(geometry)))
     Canvas(image, origin=(0, -geometry.height)).paint(legend.legend(geometry, blind, planned, templates))
     return image

@@ -33,7 +33,7 @@ class SvgMaps:
 
     def __init__(self, geometry: Geometry, templates: Templates = legend.BUILT_IN) -> None:
         self.geometry, self._templates = geometry, templates
-        self.width, self.height = geometry.width, geometry.height + style.LEGEND_HEIGHT
+        self.width, self.height = geometry.width, geometry.height + legend.legend_height(geometry)
         self._elements: dict[str, int] = {}
         self._marks: dict[Mark, int] = {}
         self._symbols: dict[Symbol, int] = {}
@@ -84,6 +84,9 @@ class SvgMaps:
     @property
     def linework(self) -> str:
         """The SVG of the shores, borders and hatching, which is the same on every map."""
+        if backdrop := self.geometry.backdrop:
+            size = f'width="{self.geometry.width}" height="{self.geometry.height}"'
+            return f'<image {size} preserveAspectRatio="none" href="{backdrop.data_url()}"/>'
         shores = "".join(_path(border.points) for border in base_map.shores(self.geometry))
         hatched = (self._regions[each] for each in base_map.HATCHED if each in self._regions)
         return (

@@ -10,8 +10,9 @@ from gm.rules.boards.checks import Table, board_faults, names_faults
 from gm.rules.boards.shape import BOARD, NAMES, hint, shape_faults
 
 Files: TypeAlias = Mapping[str, str]
-"""The text of each file, by its name."""
-BOARD_FILE, NAMES_FILE, MAP_FILE = FILE_NAMES = ("board.toml", "names.toml", "geometry.json")
+"""The text of each file, by its name. That of a picture is its bytes in base64."""
+FILE_NAMES = ("board.toml", "names.toml", "geometry.json", "map.toml")
+BOARD_FILE, NAMES_FILE, MAP_FILE, POINTS_FILE = FILE_NAMES
 BOARDS = Path(__file__).parent
 
 
@@ -40,7 +41,7 @@ def read_tables(name: str, files: Files) -> tuple[Table, Table, str | None]:
     Raises BadBoard.
     """
     board, names = _parse(name, files, BOARD_FILE), _parse(name, files, NAMES_FILE)
-    drawing = files.get(MAP_FILE)
+    drawing = files.get(MAP_FILE, files.get(POINTS_FILE))
     if "extends" in board:
         base, absent = board.pop("extends"), board.pop("absent", [])
         if base not in built_in_names():
@@ -65,7 +66,26 @@ def read_tables(name: str, files: Files) -> tuple[Table, Table, str | None]:
         from gm.rules.boards.map_checks import map_faults
 
         _refuse(name, MAP_FILE, map_faults(files[MAP_FILE], board))
+    if POINTS_FILE in files:
+        _, faults = read_points(name, files, board)
+        _refuse(name, POINTS_FILE, (f"points.{place}: {fault}" for place, fault in faults.items()))
     return board, names, drawing
+
+
+def read_points(name: str, files: Files, board: Table) -> tuple[Table, dict[str, str]]:
+    """Returns a board's map.toml with only its sound points, and the fault of each other point.
+
+    Raises BadBoard for any other fault.
+    """
+    from gm.rules.boards.picture_checks import picture_faults, point_faults
+
+    if MAP_FILE in files:
+        _refuse(name, POINTS_FILE, [f"a board has one map, so remove this file or {MAP_FILE}"])
+    table = _parse(name, files, POINTS_FILE)
+    _refuse(name, POINTS_FILE, picture_faults(table, files, board))
+    faults = point_faults(table, files, board)
+    points = {place: at for place, at in table.get("points", {}).items() if place not in faults}
+    return {**table, "points": points}, faults
 
 
 def _parse(name: str, files: Files, file: str) -> dict[str, Any]:
@@ -74,6 +94,8 @@ def _parse(name: str, files: Files, file: str) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         advice = '. A name with a space or an accent needs quotes, as in [powers."Papal States"]'
         fault = f"{error}{advice if 'table declaration' in str(error) else ''}"
+        if file == POINTS_FILE and "after a key" in fault:
+            fault += '. A coast needs quotes, as in "spa/nc" = [120, 85]'
         raise BadBoard(name, [f"{file}: this is not TOML: {fault}"]) from None
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import count, cycle
 from string import ascii_lowercase
 
-from gm.reports.map.drawing.style import Color
+from gm.reports.map.drawing.style import WHITE, Color, blend, brightness
 from gm.rules.units import Power
 
 SPARE = (
@@ -23,6 +23,23 @@ SPARE = (
     ("#88ee88", "#74bfae"),
 )
 """Colours for units and for land. The units' stay apart for a reader who is colour-blind."""
+MORE = (
+    ("#e0409a", "#f58fc0"),
+    ("#7a4a12", "#c9905f"),
+    ("#0b6470", "#5fd0dc"),
+    ("#8a9a12", "#c3d25a"),
+    ("#7a1030", "#e07f7f"),
+    ("#1f5a1a", "#6fbf62"),
+    ("#4a1470", "#9f8cf0"),
+    ("#ffb0a0", "#ffd2a0"),
+    ("#1470f0", "#6f9fd8"),
+    ("#20e8e0", "#a8f5dc"),
+    ("#8a8f98", "#8fa888"),
+    ("#f080ff", "#f5b0ff"),
+    ("#fff870", "#fff860"),
+    ("#b09060", "#b8a840"),
+)
+"""For a board with more powers. Some of these take full sight, or the letters, to tell apart."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +51,24 @@ class PowerColors:
     land: Color
 
 
+def colors_from(powers: Sequence[Power], wanted: Mapping[Power, Color]) -> dict[Power, PowerColors]:
+    """Returns each power's letters and colours, given the colour of some powers' units.
+
+    Land is that colour made pale enough to write on.
+    """
+    given = {
+        power: PowerColors(each.letters, wanted[power].lower(), _pale(wanted[power]))
+        for power, each in choose_colors(powers, {}).items()
+        if power in wanted
+    }
+    return choose_colors(powers, given)
+
+
+def _pale(color: Color) -> Color:
+    shades = (blend(color, WHITE, tenths / 10) for tenths in range(2, 11))
+    return next(shade for shade in shades if brightness(shade) >= 165)
+
+
 def choose_colors(powers: Sequence[Power], given: Mapping[Power, PowerColors]) -> dict[Power, PowerColors]:
     """Returns each power's letters and colours: those given, or else the first that no other power has.
 
@@ -41,7 +76,7 @@ def choose_colors(powers: Sequence[Power], given: Mapping[Power, PowerColors]) -
     """
     chosen = {power: given[power] for power in powers if power in given}
     used = {color for each in chosen.values() for color in (each.unit, each.land)}
-    spare = cycle(sorted(SPARE, key=lambda pair: (pair[0] in used, pair[1] in used)))
+    spare = cycle(sorted(SPARE, key=lambda pair: (pair[0] in used, pair[1] in used)) + list(MORE))
     for power in (each for each in powers if each not in given):
         taken = {each.letters.lower() for each in chosen.values()}
         letters = next(each for each in _letters_for(power) if each.lower() not in taken)

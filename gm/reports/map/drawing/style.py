@@ -24,6 +24,7 @@ ROCK = "#ddd5c2"
 HATCH = "#9a907b"
 FOG_LAND = "#b1b1af"
 FOG_SEA = "#97a4ad"
+DEEP_FOG = "#3c3f42"
 FAILED = "#d0141e"
 SUPPORT = "#0b6b3a"
 CONVOY = "#1257c9"
@@ -79,7 +80,11 @@ def blend(color: Color, other: Color, share: float) -> Color:
     return "#" + "".join(f"{round(one + (two - one) * share):02x}" for one, two in pairs)
 
 
+def brightness(color: Color) -> float:
+    red, green, blue = channels(color)
+    return 0.3 * red + 0.59 * green + 0.11 * blue
+
+
 def ink_on(color: Color) -> Color:
     """Returns the colour, dark or white, in which text can be read on this background."""
-    red, green, blue = channels(color)
-    return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 140 else WHITE
+    return INK if brightness(color) > 140 else WHITE

@@ -1,0 +1,69 @@
+"""Chooses where each place's centre, name and dislodged unit go, around the point for its unit."""
+
+from collections.abc import Callable, Mapping
+from itertools import product
+
+from gm.reports.map.drawing import style
+from gm.reports.map.drawing.curves import Point, box
+from gm.reports.map.drawing.fonts import width_of
+from gm.reports.map.geometry import EDGE, Anchors, Region
+from gm.rules.board import Board
+from gm.rules.units import Place, province_of
+
+UNIT, CENTER, ASIDE = complex(*style.UNIT_REACH), 10 + 10j, 14 + 14j
+"""Half the width and half the height of each."""
+RANGE = 56
+# What a spot costs, in pixels of distance: for lying wholly at sea or in a neighbour, and over another mark.
+OVER_SHORE_COST, OVER_BORDER_COST, OVERLAP_COST = 50, 110, 260
+_STEPS = sorted((complex(*each) for each in product(range(-RANGE, RANGE + 1, 4), repeat=2)), key=abs)
+
+
+def place_anchors(
+    board: Board, units: Mapping[Place, Point], region_at: Callable[[Point], Region]
+) -> dict[Place, Anchors]:
+    """Returns the anchors of the places that have a point: centres first, since they must not stray."""
+    taken = [(at, UNIT) for at in units.values()]
+
+    def choose(place: Place, reach: Point) -> Point:
+        unit, province = units[place], province_of(place)
+        near = [(at, reach + other) for at, other in taken if abs(at - unit) < 2.2 * RANGE]
+        best, lowest = unit, float("inf")
+        for step in _STEPS:
+            if (price := abs(step)) >= lowest:
+                break
+            # A unit would hide it.
+            if abs(step.real) < UNIT.real + reach.real - 4 and abs(step.imag) < UNIT.imag + reach.imag - 3:
+                continue
+            at = unit + step
+            rim = map(region_at, (at, at, *box(at - 0.8 * reach, at + 0.8 * reach)))
+            price += sum(_stray_cost(board, province, each) for each in rim if each != province) / 6
+            if price < lowest:
+                price += OVERLAP_COST * sum(_overlap(at - other, both) for other, both in near)
+                if price < lowest:
+                    best, lowest = at, price
+        taken.append((best, reach))
+        return best
+
+    centers = {place: choose(place, CENTER) for place in units if place in board.centers}
+    names = {place: choose(place, _name_reach(board, place)) for place in units}
+    return {
+        place: Anchors(at, choose(place, ASIDE), names[place], centers.get(place), captioned=False)
+        for place, at in units.items()
+    }
+
+
+def _name_reach(board: Board, place: Place) -> Point:
+    name = board.short_names.get(place) or place.partition("/")[2]
+    return complex(width_of(name, style.LAND_NAME) / 2 + 1, 8)
+
+
+def _stray_cost(board: Board, province: Place, region: Region) -> float:
+    if region == EDGE:
+        return 6 * OVERLAP_COST
+    is_alike = region in board.names and (region in board.seas) == (province in board.seas)
+    return OVER_BORDER_COST if is_alike else OVER_SHORE_COST
+
+
+def _overlap(gap: Point, reach: Point) -> float:
+    """Returns how deeply two boxes overlap, from 0 to 1. `reach` is the sum of their own."""
+    return max(1 - max(abs(gap.real) / reach.real, abs(gap.imag) / reach.imag), 0)

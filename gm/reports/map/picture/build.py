@@ -1,0 +1,122 @@
+"""Turns a picture and its points into a Geometry, large enough for the pieces."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from math import ceil, sqrt
+
+from PIL import Image, ImageChops, ImageOps
+
+from gm.board_picture import open_picture
+from gm.reports.map.drawing import style
+from gm.reports.map.drawing.backdrop import Backdrop
+from gm.reports.map.drawing.curves import Point
+from gm.reports.map.drawing.power_colors import colors_from
+from gm.reports.map.geometry import EDGE, Geometry, Region, outlines_of
+from gm.reports.map.picture.anchors import place_anchors
+from gm.reports.map.picture.areas import Areas, find_areas
+from gm.reports.map.picture.tracing import trace
+from gm.rules.board import Board
+from gm.rules.boards.checks import Table
+from gm.rules.boards.files import Files
+from gm.rules.units import Place
+
+ROOM = 54
+"""The distance in the map's pixels that three points in four should have to the next."""
+NARROWEST, LONGEST_SIDE, MOST_PIXELS = 1200, 3200, 5_500_000
+HEAD = 78
+"""The height of the strip above the picture, where the title hides nothing."""
+SPOT = 22
+"""The radius of a province that has no area of its own."""
+OPACITY = 180
+"""Of the picture, so that its lines are softer than the pieces, and the fog shows through it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    """What is found in a picture, in its own pixels."""
+
+    picture: Image.Image
+    points: Mapping[Place, Point]
+    scale: float
+    areas: Areas
+
+
+def survey(board: Board, table: Table, files: Files) -> Survey:
+    picture = open_picture(files[table["picture"]])
+    points = {place: complex(*at) for place, at in sorted(table["points"].items())}
+    provinces = {place: at for place, at in points.items() if place in board.names}
+    scale = _scale(picture, provinces.values())
+    areas = find_areas(board, picture, provinces, table.get("tint", True), SPOT / scale)
+    return Survey(picture, points, scale, areas)
+
+
+def picture_geometry(board: Board, table: Table, files: Files, found: Survey | None = None) -> Geometry:
+    """Returns the map of a checked map.toml. A place with no point is left off it."""
+    found = found or survey(board, table, files)
+    areas, scale, head = found.areas, found.scale, ceil(HEAD / found.scale)
+    numbers = ImageOps.expand(areas.numbers, (0, head, 0, 0))
+    width, height, pixels = round(numbers.width * scale), round(numbers.height * scale), numbers.tobytes()
+    across, down = numbers.size
+
+    def region_at(at: Point) -> Region:
+        x, y = int(at.real // scale), int(at.imag // scale)
+        return areas.regions[pixels[y * across + x]] if 0 <= x < across and head <= y < down else EDGE
+
+    units = {
+        place: complex(_within(at.real * scale, width), _within((at.imag + head) * scale, height))
+        for place, at in found.points.items()
+    }
+    borders = tuple(trace(numbers, areas.regions, complex(width / across, height / down)))
+    overlay = open_picture(files[table["overlay"]]) if "overlay" in table else None
+    outlines = outlines_of(borders)
+    return Geometry(
+        board=board,
+        width=width,
+        height=height,
+        borders=borders,
+        # A province can be hidden by another that has the same point.
+        outlines={place: ((at, at),) for place, at in units.items() if place in board.names} | outlines,
+        anchors=place_anchors(board, units, region_at),
+        crossings={},
+        canals={},
+        rivers=frozenset(),
+        islands={},
+        power_colors=colors_from(board.powers, table.get("colors", {})),
+        backdrop=_backdrop(found, overlay, head),
+        has_names=table.get("has_names", False),
+        untinted=frozenset(each for group in areas.shared if board.seas.isdisjoint(group) for each in group),
+        covered=areas.covered,
+    )
+
+
+def _scale(picture: Image.Image, points: Collection[Point]) -> float:
+    """Returns how many of the map's pixels each of the picture's becomes."""
+    gaps = sorted(min((abs(at - each) for each in points if each != at), default=ROOM) for at in points)
+    wanted = max(ROOM / gaps[len(gaps) // 4] if gaps else 1, NARROWEST / picture.width)
+    return min(wanted, LONGEST_SIDE / max(picture.size), sqrt(MOST_PIXELS / picture.width / picture.height))
+
+
+def _within(value: float, limit: int) -> int:
+    """Returns a coordinate of a unit, moved so that the edge of the map does not cut it."""
+    margin = max(style.UNIT_REACH) + 3
+    return round(min(max(value, margin), limit - margin))
+
+
+def _backdrop(found: Survey, overlay: Image.Image | None, head: int) -> Backdrop:
+    """Returns the picture without its flat colours, under its overlay and below a strip for the title."""
+    seen = Image.alpha_composite(
+        Image.new("RGBA", found.picture.size, style.WHITE), found.picture.convert("RGBA")
+    )
+    seen.putalpha(OPACITY)
+    seen.paste((0, 0, 0, 0), mask=found.areas.flat)
+    if overlay:
+        seen.alpha_composite(_see_through(overlay.convert("RGBA")))
+    return Backdrop(ImageOps.expand(seen, (0, head, 0, 0), style.PAPER))
+
+
+def _see_through(overlay: Image.Image) -> Image.Image:
+    """Returns an overlay as it is, or without its white if no part of it is clear."""
+    if overlay.getchannel("A").getextrema() == (255, 255):
+        darkness = ImageChops.invert(overlay.convert("L"))
+        overlay.putalpha(darkness.point(lambda level: min(2 * level, 255)))
+    return overlay
