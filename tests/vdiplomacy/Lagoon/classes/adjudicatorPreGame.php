@@ -1,0 +1,4 @@
+<?php
+class LagoonVariant_adjudicatorPreGame extends adjudicatorPreGame {
+    protected $countryUnits = ['Venice' => ['Venice' => 'Army'], 'Dalmatia' => ['Zara &amp; Nona' => 'Fleet']];
+}
