@@ -14,6 +14,7 @@ from gm.vdiplomacy.variant import plain
 _GIVEN = re.compile(r"(.+?) ?[({]([A-Za-z][A-Za-z0-9]{1,4})[)}]")
 _KEY_NUMBER = re.compile(r"^#\d+ | #\d+$| \(\d+\)$")
 """Refers to a key on the picture."""
+_PUNCTUATION = re.compile(r"[^\w.'\u2019-]|(?<!\bSt)\.")
 _SMALL_WORDS = {"of", "the", "and", "de", "la"}
 
 
@@ -61,9 +62,7 @@ def _typable(names: dict[str, str]) -> dict[str, str]:
     bare = {each: _KEY_NUMBER.sub("", name) for each, name in names.items()}
     uses = Counter(bare.values())
     kept = {each: name if uses[name] == 1 else names[each] for each, name in bare.items()}
-    return {
-        each: plain(re.sub(r"[^\w.'\u2019-]", " ", name.replace("&", " and "))) for each, name in kept.items()
-    }
+    return {each: plain(_PUNCTUATION.sub(" ", name.replace("&", " and "))) for each, name in kept.items()}
 
 
 def _words(name: str) -> list[str]:

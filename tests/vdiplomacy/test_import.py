@@ -177,6 +177,11 @@ def test_short_names_are_those_that_a_player_would_guess():
     assert shorts("Porto (OPO)", "Faro {Fao}", "Lisbon") == ["OPO", "Fao", "Lis"]
 
 
+def test_names_lose_the_punctuation_that_would_end_an_order():
+    named = name_provinces(["Bucks.", "St. Ives", "Sahara (Libya)", "Hamburg #2"], (), ())
+    assert [each.name for each in named.values()] == ["Bucks", "St. Ives", "Sahara Libya", "Hamburg"]
+
+
 def test_no_short_name_is_a_word_of_an_order_or_a_power():
     made = shorts("Andorra", "Armagh", "Supino", "Thebes", "Usak", "To", "東京", powers=["USA"])
     assert not {each.lower() for each in made} & {*lexicon_of(None).phrases, "usa"}
