@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from gm.rules.legality import open_retreats
 from gm.rules.orders import Order, Retreat, Waive
 from gm.rules.phase import Stage
 from gm.rules.units import Province, province_of
-from gm.views.view import Dislodged, View
+from gm.views.view import Dislodged, View, with_neighbours
 
 
 class _Count(NamedTuple):
@@ -47,18 +46,17 @@ def centers_at_risk(view: View) -> list[Province]:
 def _most_centers_lost(view: View) -> int:
     at_risk = centers_at_risk(view)
     takers = sum(not places.isdisjoint(at_risk) for places in _foreign_retreats(view))
-    return len(at_risk) if view.blind else min(len(at_risk), takers)
+    return min(len(at_risk), takers) if view.sees_all_in_sight else len(at_risk)
 
 
 def _foreign_retreats(view: View) -> list[set[Province]]:
     foreign = (each for each in view.dislodged if each.unit.power != view.power)
-    return [set(map(province_of, each.options or ())) for each in foreign]
+    return [set(map(province_of, view.possible_retreats(each))) for each in foreign]
 
 
 def _fates(view: View, dislodged: Dislodged, retreats: Sequence[Order]) -> set[_Count]:
     """Returns what one dislodged unit may add to its power's count. One that is lost adds nothing."""
-    unit, options = dislodged.unit, dislodged.options
-    places = open_retreats(view.board, unit, view.units) if options is None else options
+    unit, places = dislodged.unit, view.possible_retreats(dislodged)
     orders = [each for each in retreats if not isinstance(each, Waive)]
     own = [each for each in orders if each.unit.province == unit.province]
     chosen = [each.to for each in own if isinstance(each, Retreat) and each.to in places]
@@ -69,5 +67,6 @@ def _fates(view: View, dislodged: Dislodged, retreats: Sequence[Order]) -> set[_
     }
     contested = {province_of(each.to) for each in orders if isinstance(each, Retreat) and each not in own}
     contested.update(*_foreign_retreats(view))
-    is_sure = not view.blind and 0 < len(own) == len(chosen) and reached.isdisjoint(contested)
+    sees_rivals = view.sees_all_in_sight and with_neighbours(view.board, reached) <= view.sight
+    is_sure = sees_rivals and 0 < len(own) == len(chosen) and reached.isdisjoint(contested)
     return fates if is_sure else {*fates, _Count()}

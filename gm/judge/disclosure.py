@@ -1,6 +1,6 @@
 """What a reader may be told of a game: its board, its players, its seats and its timing.
 
-Nothing else in the judge decides anything by whether a game is blind or anonymous.
+Nothing else in the judge decides anything by whether a game has a fog or is anonymous.
 """
 
 from dataclasses import dataclass
@@ -48,6 +48,11 @@ class Disclosure:
     @property
     def any_board(self) -> bool:
         return self.whole_board or self.power is not None
+
+    @property
+    def has_postcards(self) -> bool:
+        """Whether retreats are blind, so that a postcard has something to tell."""
+        return self.options.blind_retreats and not self.whole_board
 
     def view(self, course: Course) -> View:
         if self.whole_board:

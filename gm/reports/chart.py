@@ -61,7 +61,7 @@ def chart(opening: View, reports: Sequence[Report | EditReport]) -> Chart | None
     """
     views = {report.after.phase: report.after for report in reports}
     winters = [views[phase] for phase in sorted(views) if phase.step is Step.WINTER]
-    counts = [Counter(view.centers.values()) for view in (opening, *winters)]
+    counts = [view.counts for view in (opening, *winters)]
     powers = [power for power in opening.board.powers if any(each[power] for each in counts)]
     if not powers:
         return None

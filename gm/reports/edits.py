@@ -19,23 +19,36 @@ def edit_lines(templates: Templates, report: EditReport) -> list[str]:
     def is_sighting(unit: Unit) -> bool:
         return after.blind and unit.power != after.power
 
+    def is_known(unit: Unit) -> bool:
+        """Whether the reader would see it now. One that is eliminated hears only that the units are gone."""
+        return not is_sighting(unit) or unit.province in after.sight or after.out
+
     gone = sorted(set(before.units.values()) - set(after.units.values()))
     come = sorted(set(after.units.values()) - set(before.units.values()))
     moved = dict(_moves([unit for unit in gone if not is_sighting(unit)], come))
     was, now = ({each.unit: each for each in view.dislodged} for view in (before, after))
     owners = ((at, after.centers.get(at), before.centers.get(at)) for at in sorted(board.centers))
+    known = before.known_centers & after.known_centers
     warnings = sorted(set(before.warnings) ^ set(after.warnings))
     edit = {
         "moved": [(*named(old), write_place(new.place, board)) for old, new in moved.items()],
-        "removed": [(*named(unit), is_sighting(unit)) for unit in gone if unit not in moved],
+        "removed": [
+            (*named(unit), is_sighting(unit)) for unit in gone if unit not in moved and is_known(unit)
+        ],
+        "hidden": [named(unit) for unit in (*gone, *was) if not is_known(unit)],
         "added": [(*named(unit), is_sighting(unit)) for unit in come if unit not in moved.values()],
-        "settled": [named(unit) for unit in was if unit not in now],
+        "settled": [named(unit) for unit in was if unit not in now and is_known(unit)],
         "retreats": [
             (*named(unit), each.options and [write_place(to, board) for to in each.options])
             for unit, each in now.items()
-            if unit not in was or was[unit].options != each.options
+            if not is_sighting(unit) and (unit not in was or was[unit].options != each.options)
         ],
-        "centers": [(board.names[at], owner, former) for at, owner, former in owners if owner != former],
+        "dislodged": [named(unit) for unit in now if is_sighting(unit) and unit not in was],
+        "centers": [
+            (board.names[at], owner, former)
+            for at, owner, former in owners
+            if owner != former and (at in known or after.power in (owner, former))
+        ],
         "warnings": [(board.names[at], at in after.warnings) for at in warnings],
         "postcards": [
             (write_order(each.postcard.order, board), now[unit].postcard is not None)

@@ -97,7 +97,7 @@ def _either(condition: Condition, then: Sequence[Order], otherwise: Sequence[Ord
 
 def _retreats(view: View, closed: Collection[Province] | None) -> list[Retreat | Disband]:
     """Returns a retreat for each unit, each to a place of its own: a centre, or home, where possible."""
-    if view.blind and closed is None:
+    if closed is None and not view.sees_all_in_sight:
         return []
     board, retreats = view.board, list[Retreat | Disband]()
     shut = {*view.units, *(closed or ()), *(each.unit.province for each in view.dislodged)}
@@ -105,10 +105,8 @@ def _retreats(view: View, closed: Collection[Province] | None) -> list[Retreat |
     shut |= {province_of(order.to) for order in cards if isinstance(order, Retreat)}
     sites = view.build_sites if view.phase.step is Step.FALL_RETREATS else []
     for each in (each for each in view.retreating if not each.postcard):
-        # A blind player can see that a place at home is empty.
-        seen = board.homelands[each.unit.power] if view.blind else board.names
         ranked = sorted(
-            (at not in seen, at in view.warnings, at in sites, at not in board.centers, place)
+            (at not in view.sight, at in view.warnings, at in sites, at not in board.centers, place)
             for place in each.options or board.steps(each.unit)
             if (at := province_of(place)) not in shut
         )

@@ -24,7 +24,7 @@ class PhaseNews:
     others: dict[Power, list[RulingLine]]
     standoffs: list[str]
     sightings: list[Sighting]
-    """Units that retreated into the homeland and were gone again after the next phase."""
+    """Units that were in sight after the retreats alone."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +71,7 @@ def news_of(templates: Templates, reports: Sequence[Report], void: Sequence[Orde
         others = describe(templates, replace(report, rulings=rulings))
         own = others.pop(power or "", [])
         seen = [each for each in sightings(report.after) if each not in told_elsewhere]
-        if own or others or seen:
+        if own or others or seen or report.standoffs:
             stage, standoffs = str(report.phase.stage), names(report.standoffs, board)
             phases.append(PhaseNews(str(report.phase), stage, own, others, standoffs, seen))
     beaten = [each.unit for report in reports for each in report.after.dislodged if each.unit.power == power]

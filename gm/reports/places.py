@@ -2,7 +2,6 @@
 
 from gm.notation.writing import name_place, write_place
 from gm.reports.situation import names
-from gm.rules.legality import open_retreats
 from gm.rules.routes import has_route
 from gm.rules.units import Kind, Province, Unit
 from gm.views.view import View
@@ -14,9 +13,7 @@ class UnitNews:
     def __init__(self, view: View, unit: Unit) -> None:
         board = view.board
         dislodged = next((each for each in view.dislodged if each.unit == unit), None)
-        steps = tuple(board.steps(unit))
-        if dislodged:
-            steps = open_retreats(board, unit, view.units) if dislodged.options is None else dislodged.options
+        steps = view.possible_retreats(dislodged) if dislodged else board.steps(unit)
         far = (at for at in board.names if not board.landings(unit, at) and can_sail(view, unit, at))
         self.whose = "" if unit.power == view.power else board.adjectives[unit.power]
         self.kind = "army" if unit.kind is Kind.ARMY else "fleet"
@@ -40,8 +37,9 @@ class PlaceNews:
         self.is_center = at in board.centers
         self.is_port = at in board.waters and at not in board.seas
         self.owner = view.centers.get(at)
+        self.is_owner_known = at in view.known_centers
         self.unit = UnitNews(view, unit) if unit else None
-        self.in_sight = not view.blind or (not view.out and at in board.homelands.get(view.power or "", ()))
+        self.in_sight = at in view.sight
         self.neighbours = names(board.neighbours[at], board)
         self.coasts = {
             write_place(coast, board): names(board.moves[Kind.FLEET][coast], board)

@@ -47,6 +47,7 @@ def describe(templates: Templates, report: Report) -> dict[Power, list[RulingLin
                 stage=stage,
                 board=board,
                 trapped=is_trapped(ruling, report),
+                is_blind=not report.before.sees_all_in_sight,
             )
             note = "; ".join(filter(None, map(str.strip, words.splitlines())))
         lines[power_of(order)].append(RulingLine(write_order(order, board), ruling.failed, note))

@@ -26,14 +26,14 @@ from gm.reports.branches import OutlineRow, outline_rows
 from gm.reports.examples import Conditionals, Example, conditionals, examples, other_examples
 from gm.rules.board import Board
 from gm.rules.orders import Misorder, Order, Retreat
-from gm.rules.phase import Step
+from gm.rules.phase import Phase, Step
 from gm.rules.units import Kind, Place, Power, Province, Unit, province_of
 from gm.views.view import Dislodged, View
 
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
-    """A foreign unit that a blind player sees in their homeland."""
+    """A foreign unit that a player sees in the fog."""
 
     power: Power
     adjective: str
@@ -46,6 +46,15 @@ class PastSighting(Sighting):
     """A foreign unit that is no longer in sight. `when` is the last season in which it stood there."""
 
     when: str
+
+
+@dataclass(frozen=True, slots=True)
+class Holding:
+    """Centres of another power, or of nobody. `when` is the season of the sighting, if it is past."""
+
+    power: Power | None
+    centers: list[str]
+    when: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +125,9 @@ class Situation:
         self._closed = closed
         self._view, self._board, self._filed = view, view.board, filed or {}
         self.power, self.blind, self.out, self.combined = view.power, view.blind, view.out, view.combined
+        self.blind_retreats = not view.sees_all_in_sight
+        self.sees_orders = view.sees_all_in_sight
+        self.sight_is_homeland = view.sight_is_homeland
         self.phase = str(view.phases[-1])
         self.stage = str(view.phases[-1].stage)
         self.next_phase = str(view.phases[-1].next)
@@ -149,17 +161,44 @@ class Situation:
         return names(self._board.homelands.get(self.power or "", ()), self._board)
 
     @property
+    def sight(self) -> list[str]:
+        return names(self._view.sight, self._board)
+
+    @property
     def sightings(self) -> list[Sighting]:
         return sightings(self._view)
 
     @property
     def last_seen(self) -> list[PastSighting]:
         return [
-            PastSighting(
-                **asdict(sighting(each.unit, self._board)), when=f"{each.phase.season} {each.phase.year}"
-            )
+            PastSighting(**asdict(sighting(each.unit, self._board)), when=_season(each.phase))
             for each in self._view.last_seen
         ]
+
+    @property
+    def dislodged_in_sight(self) -> list[Sighting]:
+        """The foreign units that are seen to be dislodged, where their retreats are not told."""
+        foreign = (each for each in self._view.dislodged if each.unit.power != self.power)
+        return [sighting(each.unit, self._board) for each in foreign if each.options is None]
+
+    @property
+    def owners(self) -> list[Holding]:
+        """The centres that are known to be another power's, and then those that are nobody's."""
+        view, known = self._view, self._view.known_centers
+        return [
+            Holding(power, centers)
+            for power in (*self._board.powers, None)
+            if power != self.power
+            and (centers := names((at for at in known if view.centers.get(at) == power), self._board))
+        ]
+
+    @property
+    def last_owners(self) -> list[Holding]:
+        """Who owned the centres that have gone out of sight, the newest sighting first."""
+        held: dict[tuple[Power, str], list[Province]] = {}
+        for each in sorted(self._view.last_owners, key=lambda each: each.phase, reverse=True):
+            held.setdefault((each.power, _season(each.phase)), []).append(each.center)
+        return [Holding(power, names(centers, self._board), when) for (power, when), centers in held.items()]
 
     @property
     def centers_in_hand(self) -> int:
@@ -329,6 +368,10 @@ def sightings(view: View) -> list[Sighting]:
 def sighting(unit: Unit, board: Board) -> Sighting:
     kind = "army" if unit.kind is Kind.ARMY else "fleet"
     return Sighting(unit.power, board.adjectives[unit.power], kind, name_place(unit.place, board))
+
+
+def _season(phase: Phase) -> str:
+    return f"{phase.season} {phase.year}"
 
 
 def names(places: Iterable[Place], board: Board) -> list[str]:

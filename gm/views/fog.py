@@ -51,7 +51,7 @@ def fog_report(outcome: Outcome, power: Power | None = None, combined: bool = Fa
     own = [each for each in outcome.rulings if power_of(each.order) == power]
     # Rule 3. An order that the rules supplied looks like a written one, or it would tell who sent none.
     foreign = [
-        Ruling(each.order, each.failed)
+        Ruling(_as_seen(each.order, before), each.failed)
         for each in outcome.rulings
         if power_of(each.order) != power and _is_seen(each, before)
     ]
@@ -79,6 +79,18 @@ def _is_seen(ruling: Ruling, before: View) -> bool:
     if isinstance(ruling.order, Waive) or (before.phase.stage is Stage.ADJUSTMENT and ruling.failed):
         return False
     return _named(ruling.order) <= before.sight
+
+
+def _as_seen(order: Order, before: View) -> Order:
+    """Takes from a foreign order what its receipt added, which tells what its writer could see."""
+    match order:
+        case Misorder(_, Support() | Convoy() | Retreat() as attempt):
+            return _as_seen(attempt, before)
+        case Support():
+            at = province_of(order.target)
+            other = before.units.get(at)
+            return replace(order, kind=other.kind if other else None, target=other.place if other else at)
+    return order
 
 
 def _named(order: Order) -> set[Province]:
@@ -109,7 +121,7 @@ def _move_as_seen(ruling: Ruling, moves: SeenMoves, outcome: Outcome) -> Ruling:
 
 
 def _retreat_as_seen(ruling: Ruling, seen: list[Ruling]) -> Ruling:
-    """Rule 4. A power knows which places were open to its own units, but not who else went there."""
+    """Rule 4. A power knows that its own retreat to an open place met another, but not always whose."""
     order = ruling.order
     if not (ruling.failed and isinstance(order, Retreat)):
         return ruling
@@ -120,4 +132,8 @@ def _retreat_as_seen(ruling: Ruling, seen: list[Ruling]) -> Ruling:
         for other in (each.order for each in seen if each.failed)
         if isinstance(other, Retreat) and other != order and province_of(other.to) == province_of(order.to)
     ]
-    return replace(ruling, reason=Reason(Cause.COLLIDED, rivals[0]) if rivals else None)
+    return (
+        replace(ruling, reason=Reason(Cause.COLLIDED, rivals[0] if rivals else None))
+        if rivals or ruling.reason
+        else ruling
+    )

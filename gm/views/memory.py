@@ -32,17 +32,13 @@ def with_last_seen(view: View, reports: Iterable[Report]) -> View:
         units |= {unit.province: LastSeen(unit, report.phase) for unit in after.foreign_units}
     # Blind shows no orders, so a sighting is of use even where the province is now seen to be empty.
     current = view.sight if view.sees_all_in_sight else view.units
-    gone = [
-        each
-        for at, each in sorted(units.items())
-        if at not in current and each.phase.year >= view.phase.year - YEARS_REMEMBERED
-    ]
+    since = view.phase.year - YEARS_REMEMBERED
+    gone = [each for at, each in sorted(units.items()) if at not in current and each.phase.year >= since]
+    hidden = [each for at, each in sorted(owners.items()) if at not in current and each.phase.year >= since]
     return replace(
         view,
         last_seen=tuple(sorted(gone, key=lambda each: each.phase, reverse=True)),
-        last_owners=tuple(
-            each for at, each in sorted(owners.items()) if at not in view.sight and each.power != view.power
-        ),
+        last_owners=tuple(each for each in hidden if each.power != view.power),
     )
 
 

@@ -88,7 +88,7 @@ class SeenMoves:
         if defence and self._meet(move, defence):
             is_own = defence.unit.power == unit.power
             return Reason(Cause.OWN_UNIT if is_own else Cause.HEAD_TO_HEAD, defence.unit)
-        if defence and target not in self._moved and target not in self._arrivals:
+        if defence and target in self._sight_after and target not in self._moved | self._dislodged:
             return Reason(
                 Cause.OWN_UNIT if defence.unit.power == unit.power else Cause.HELD_OFF, defence.unit
             )

@@ -1,10 +1,12 @@
 """The View: all that one power knows of a position. Everything a player receives is made from Views."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from operator import countOf
 
 from gm.rules.board import Board
+from gm.rules.legality import open_retreats
 from gm.rules.orders import Disband, Retreat
 from gm.rules.phase import Phase, Stage, Step
 from gm.rules.rulings import Ruling
@@ -110,6 +112,22 @@ class View:
     def known_centers(self) -> frozenset[Province]:
         """The centres whose owner is known. One of them that is not in `centers` has none."""
         return self.board.centers & self.sight if self.sees_all_in_sight else frozenset(self.own_centers)
+
+    @property
+    def sight_is_homeland(self) -> bool:
+        """Whether the power sees its homeland and no more, wherever its units go."""
+        return self.blind and self.surroundings is None
+
+    @property
+    def counts(self) -> Counter[Power]:
+        """How many centres each power owns, for those whose whole count is known."""
+        return Counter(each for each in self.centers.values() if not self.blind or each == self.power)
+
+    def possible_retreats(self, dislodged: Dislodged) -> tuple[Place, ...]:
+        """Returns where a unit may retreat or, if that is not told, the places not seen to be full."""
+        if dislodged.options is None:
+            return open_retreats(self.board, dislodged.unit, self.units)
+        return dislodged.options
 
     # What it has
 

@@ -76,7 +76,7 @@ def test_options_and_several_phases_are_played_in_turn():
         ("Units\nFrance: A Par\nTotal: 1", "line 3: 'Total: 1' is not a power, a unit or"),
         ("Units\nFrance: A Par\nAfter Fall 1903", "line 3: write the phase alone on its line"),
         ("Centres\nFrance: Par Bur", "line 2: Burgundy is not a supply centre."),
-        ("Options\nvariant = foggy", "line 2: variant: 'foggy' is not one of standard, blind."),
+        ("Options\nvariant = foggy", "line 2: variant: 'foggy' is not one of standard, blind, fog."),
         ("Options\nA Par - Bur", "line 2: 'A Par - Bur' is not an option"),
         ("Fall 1902\n\nSpring 1902", "line 3: Spring 1902 cannot come after Fall 1902."),
         (b"%PDF-1.7", "is a PDF file"),

@@ -77,7 +77,7 @@ def _file(
         match.round.note_ordered(power)
         request.file(Filing(power=power, clears=clears, entries=taken.entries, by_master=by_master))
     _ask_about_unclear(request, letter)
-    if sent.postcard is not Finality.NONE and match.public.whole_board:
+    if sent.postcard is not Finality.NONE and not match.public.has_postcards:
         request.complain("open/answers.no_postcards")
     if phase := request.intended.other_phase:
         again = "" if by_master else letter.orders.without_talk

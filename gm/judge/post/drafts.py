@@ -39,6 +39,8 @@ class MailDraft:
         """Reads a stored draft, and gives it another deadline."""
         name, game, variables = json.loads(text, object_hook=_value)
         card = {field: getattr(game, field) for field in _fields_of(GameCard) if hasattr(game, field)}
+        # A draft from before there were two fogs says only whether the game is blind.
+        card = {"variant": "blind" if game.blind else "standard", "blind_retreats": game.blind} | card
         return cls(name, replace(GameCard(**card), deadline=deadline), variables)
 
 

@@ -15,7 +15,10 @@ class GameCard:
     status: str
     phase: str
     deadline: datetime | None
+    variant: str
     blind: bool
+    """It has a fog, of either kind."""
+    blind_retreats: bool
     anonymous: bool
     press: str
     early: str
@@ -49,7 +52,9 @@ def card_of(match: Match, seat: Seat | None) -> GameCard:
         status=str(match.game.status),
         phase=str(match.phase),
         deadline=deadline and deadline.astimezone(zone_of(match, seat)),
+        variant=options.variant,
         blind=options.blind,
+        blind_retreats=options.blind_retreats,
         anonymous=options.anonymous,
         press=options.press,
         early=options.early,

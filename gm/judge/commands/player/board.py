@@ -125,6 +125,7 @@ def explain_orders(request: Request, places: Sequence[Province]) -> None:
         void=[write_order(each, board) for each in void if not places or _touched(each) & set(places)],
         failed=any(ruling.failed for each in shown for ruling in each.rulings),
         blind=not request.disclosure.whole_board,
+        sees_orders=reports[0].before.sees_all_in_sight,
     )
     request.scene = request.scene or scene_of(reports)
 
