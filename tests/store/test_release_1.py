@@ -50,7 +50,18 @@ def pinned(kind):
 def test_it_holds_every_order_and_every_cause_that_a_game_can_store():
     text = (FOLDER / DUMP).read_text(encoding="utf-8")
     # Release 1 did not recall sightings, and had no edits, held words or deals.
-    newer = ["Edit", "Route", "HeldWords", "LastSeen", "Deal", "Peace", "Against", "KeepsOut", "Gives"]
+    newer = [
+        "Edit",
+        "Route",
+        "HeldWords",
+        "LastSeen",
+        "LastOwner",
+        "Deal",
+        "Peace",
+        "Against",
+        "KeepsOut",
+        "Gives",
+    ]
     assert [tag for tag in RECORDS if f'"{tag}":' not in text] == newer
     # Adjustments beyond those that are due never reach the adjudicator.
     assert {each for each in Cause if f'"Cause":"{each}"' not in text} == {Cause.NONE_DUE, Cause.SURPLUS}

@@ -1,0 +1,58 @@
+"""The mail of a game with the fog by borders."""
+
+from tests.club import GM, position, to
+
+
+def start(club, units, phase="S1902M", centers=None):
+    club.start(variant="fog", at=position(units, phase, centers))
+
+
+def test_the_welcome_and_the_rules_describe_this_fog_and_not_kendters(club):
+    club.start(variant="fog")
+    welcome, rules = club.last("France"), club.write("France", "RULES FOG")
+    assert "Welcome to Fog of War Diplomacy" in welcome
+    assert "You can now see Brest, Burgundy, English Channel" in rules
+    assert "homeland" not in welcome.text + rules.text
+
+
+def test_a_slip_has_the_orders_standoffs_units_and_owners_in_sight(club):
+    start(club, {"France": "A bur, F bre", "Germany": "A mun, A ruh, A kie", "England": "F lon"})
+    slip = club.play(
+        France="A Bur - Bel\nF Bre - ENG",
+        Germany="A Ruh - Bel\nA Mun - Boh\nA Kie - Mun",
+        England="F Lon - ENG",
+    )["France"]
+    assert "_A Bur - Bel_  (bounced: the German army from Ruhr went for it too)" in slip.text
+    assert "_A Ruh - Bel_" in slip
+    assert "because units bounced there: Belgium and English Channel" in slip
+    assert "German army in Munich" in slip
+    assert "Germany: Munich" in slip
+    assert "Nobody: Belgium, Spain" in slip
+    assert not any(each in slip for each in ("Boh", "Kie", "Lon -", "against"))
+
+    slip = club.play(France="A Bur - Par")["France"]
+    assert "German army, last seen in Munich in Spring 1902" in slip
+    assert "Germany owned Munich in Spring 1902" in slip
+
+
+def test_retreats_are_open_and_a_postcard_is_refused_aloud(club):
+    start(club, {"France": "A bur", "Germany": "A mun, A ruh"})
+    slips = club.play(Germany="A Mun - Bur\nA Ruh S A Mun - Bur")
+    assert "A Bur (to Belgium, Gascony, Marseilles, Paris or Picardy)" in slips["France"]
+    assert "POSTCARD" not in slips["France"]
+    assert "French army dislodged from Burgundy" in slips["Germany"]
+    assert "POSTCARD is only for blind games" in club.write("France", "A Bur retreats to Gas\nPOSTCARD")
+    assert "A Bur retreats to Par" in club.write("France", "A Bur retreats to Par")
+
+
+def test_winter_asks_for_a_removal_if_a_dislodged_unit_borders_an_empty_centre(club):
+    start(club, {"France": "A gas, A pic, F mao", "Germany": "A bur"}, "F1902M")
+    slip = club.play(France="A Gas - Bur\nA Pic S A Gas - Bur")["France"]
+    assert "An enemy's retreat could take Marseilles or Paris from you" in slip
+
+
+def test_an_edit_does_not_call_what_went_out_of_sight_gone(club):
+    start(club, {"France": "A bur", "Germany": "A mun"})
+    notice = to(club.send(GM, "EDIT\nmove A Bur to Par\nENDEDIT"), "France")
+    assert "You can no longer see the place of the German A Mun" in notice
+    assert "no longer belongs" not in notice
