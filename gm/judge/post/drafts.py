@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from gm.judge.post.game_card import GameCard
+from gm.judge.post.game_card import GameCard, restored_card
 from gm.reports.layout import split_subject
 from gm.reports.situation import Situation, sources_of
 from gm.reports.templating import Templates
@@ -39,9 +39,7 @@ class MailDraft:
         """Reads a stored draft, and gives it another deadline."""
         name, game, variables = json.loads(text, object_hook=_value)
         card = {field: getattr(game, field) for field in _fields_of(GameCard) if hasattr(game, field)}
-        # A draft from before there were two fogs says only whether the game is blind.
-        card = {"variant": "blind" if game.blind else "standard", "blind_retreats": game.blind} | card
-        return cls(name, replace(GameCard(**card), deadline=deadline), variables)
+        return cls(name, replace(restored_card(card), deadline=deadline), variables)
 
 
 def fill_in(templates: Templates, mail: Posted, **variables: str) -> None:

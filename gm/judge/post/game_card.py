@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from gm.judge.match import Match
@@ -71,6 +72,12 @@ def card_of(match: Match, seat: Seat | None) -> GameCard:
         closed=deadline is not None and seat is not None and _is_closed(match, seat),
         waits_for_gm=match.game.status == Status.PAUSED and match.round.orders_closed,
     )
+
+
+def restored_card(stored: dict[str, Any]) -> GameCard:
+    """Makes a card from a draft's. One from before there were two fogs says only whether it is blind."""
+    implied = {"variant": "blind" if stored["blind"] else "standard", "blind_retreats": stored["blind"]}
+    return GameCard(**implied | stored)
 
 
 def _is_closed(match: Match, seat: Seat) -> bool:
