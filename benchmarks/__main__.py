@@ -3,5 +3,15 @@
 import subprocess
 import sys
 
-for name in ("adjudication", "maps", "letters", "mail_count", "scale", "standings", "strength", "waits"):
+for name in (
+    "adjudication",
+    "big_board",
+    "maps",
+    "letters",
+    "mail_count",
+    "scale",
+    "standings",
+    "strength",
+    "waits",
+):
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
