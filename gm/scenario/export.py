@@ -24,7 +24,7 @@ def export_scenario(
     edits: Sequence[Edit] = (),
     start: Position | None = None,
 ) -> dict[str, object]:
-    """Writes a game as a scenario.
+    """Writes a game as a scenario, with the files of its board if that is a GM's own.
 
     It holds the true positions and all orders, so it is not for blind players.
     """
@@ -68,6 +68,7 @@ def export_scenario(
         "units": lists["units"],
         "centers": lists["centers"],
         "steps": steps,
+        **({"board_files": dict(start.board.files)} if start.board.files else {}),
     }
 
 

@@ -13,8 +13,10 @@ from gm.positions.reading.draft import DraftPosition, Listed, at_line
 from gm.positions.reading.items import looks_like_order
 from gm.positions.reading.lists import read_lists
 from gm.rules.board import name_in
+from gm.rules.boards.files import FILE_NAMES, Files
 from gm.rules.phase import Phase
 from gm.rules.position import Position
+from gm.scenario.importing.held_board import with_held_board
 from gm.scenario.jsonl import read_scenario
 from gm.scenario.plaintext import ORDERS, Sections, given_options, read_steps, split_sections
 from gm.scenario.scenario import ScenarioStep
@@ -111,6 +113,17 @@ def _fill_in(draft: DraftPosition, opening: Position, may_be_opening: bool) -> N
             )
 
 
+def _check_pictures(files: Files) -> None:
+    """Opens each picture of a board, so that a damaged one fails now and not in the game's mail."""
+    for name in sorted(files.keys() - FILE_NAMES):
+        from gm.board_picture import open_picture  # Pillow is slow to import
+
+        try:
+            open_picture(files[name])
+        except ValueError as error:
+            raise ValueError(f"board_files: {name} cannot be read: {error}") from None
+
+
 def _read_json(text: str, source: str, settle: Settle, boards: BoardFolder) -> GameFile:
     try:
         data = json.loads(text, parse_constant=str)
@@ -121,11 +134,14 @@ def _read_json(text: str, source: str, settle: Settle, boards: BoardFolder) -> G
     except (ValueError, RecursionError):
         raise UserError(f"{source} is not JSON.") from None
     with at_line(source, None):
-        data = {"steps": []} | data
+        files, data = data.get("board_files"), {"steps": []} | with_held_board(data)
+        _check_pictures(files or {})
         own = as_settings(data["options"]) if isinstance(data.get("options"), dict) else {}
         scenario = read_scenario(data, boards)
     settings = settle(own)
     options, board = read_options(settings), scenario.options.board
+    if board != options.board and name_in(board) == name_in(options.board):
+        raise UserError(f"{source} holds its own copy of the board {name_in(board)}. Leave out --set board.")
     if board != options.board:
         raise UserError(f"{source} is a game on the board {name_in(board)}, not on {name_in(options.board)}.")
     notes = []

@@ -147,13 +147,13 @@ def test_a_game_keeps_its_board_when_the_file_is_edited_and_then_lost(club, fold
     assert "is not a folder" in club.gm("game", "new", "other", status=1)
 
 
-def test_an_export_is_adjudicated_suggested_for_and_imported_with_the_folder(club, folder):
+def test_an_export_that_only_names_its_board_is_read_with_the_folder(club, folder):
     club.start(players=PLAYERS, board="italy", builds="anywhere")
     club.play(milan="A Mil - Man")
     file = club.folder / "game.json"
-    file.write_text(
-        json.dumps(json.loads(club.gm("game", "export", "test", "--json")) | {"power": "Papal States"})
-    )
+    export = json.loads(club.gm("game", "export", "test", "--json")) | {"power": "Papal States"}
+    del export["board_files"]
+    file.write_text(json.dumps(export))
 
     assert "'italy' is not one of" in club.gm("adjudicate", "--json", file, status=1)
     assert "A man" in club.gm("adjudicate", "--json", "--boards", folder, file)
