@@ -20,16 +20,19 @@ def map_files(variant: Variant, territories: Iterable[Territory], places: Places
     """Returns map.toml, the picture and any overlay of names, by their file names."""
     colors = _colors(variant)
     picture = _open(_resource(variant, "map", "map.png"))
-    _paint_land(picture, territories, colors.get("0", _NEUTRAL))
+    by_power = {power: colors[str(at)] for at, power in enumerate(variant.powers, 1) if str(at) in colors}
+    land, neutral = (
+        [each for each in territories if not each.is_sea and not each.parent],
+        colors.get("0", _NEUTRAL),
+    )
+    # Land that is not in play is a power's patch in the picture's key, and keeps its colour.
+    key = {each.point: by_power[each.power] for each in land if each not in places and each.power in by_power}
+    _paint(picture, key | {each.point: neutral for each in land if each.point not in key})
     files, table = {"map.png": _png(picture)}, dict[str, object](picture="map.png")
     if (names := _resource(variant, "names", "mapNames.png")).is_file():
         files["names.png"] = _png(_overlay(_open(names), picture.size))
         table |= {"overlay": "names.png", "has_names": True}
-    table["colors"] = {
-        plain(power): "#" + bytes(colors[str(number)]).hex()
-        for number, power in enumerate(variant.powers, 1)
-        if str(number) in colors
-    }
+    table["colors"] = {plain(power): f"#{bytes(color).hex()}" for power, color in by_power.items()}
     # One line for each point, which the library would spread over four.
     points = sorted(f'"{place}" = {list(each.point)}\n' for each, place in places.items())
     return files | {"map.toml": f"{tomli_w.dumps(table)}\n[points]\n{''.join(points)}".encode()}
@@ -64,14 +67,14 @@ def _open(path: Path) -> Image.Image:
         raise Unreadable(f"{path} is missing, or cannot be read as a PNG picture") from None
 
 
-def _paint_land(picture: Image.Image, territories: Iterable[Territory], neutral: tuple[int, ...]) -> None:
-    """Paints the land neutral. The site's pictures give each province a colour of its own in the palette."""
+def _paint(picture: Image.Image, colors: dict[tuple[int, int], tuple[int, ...]]) -> None:
+    """Colours the province at each point. In the site's pictures, each has its own palette entry."""
     if picture.mode != "P":
         return
     palette = picture.getpalette() or []
-    for x, y in (each.point for each in territories if not each.is_sea and not each.parent):
+    for (x, y), color in colors.items():
         if x < picture.width and y < picture.height and isinstance(index := picture.getpixel((x, y)), int):
-            palette[3 * index : 3 * index + 3] = neutral
+            palette[3 * index : 3 * index + 3] = color
     picture.putpalette(palette)
 
 

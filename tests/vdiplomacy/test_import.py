@@ -81,6 +81,7 @@ def test_the_picture_has_neutral_land_under_clear_names(lagoon):
         assert picture.getpixel((50, 50)) != picture.getpixel((150, 50))
         seen = [picture.convert("RGB").getpixel(at) for at in ((50, 50), (150, 50), (150, 150))]
         assert seen == [(200, 190, 160), (200, 190, 160), (0, 60, 90)]
+        assert picture.convert("RGB").getpixel((50, 250)) == (200, 0, 0)
         assert names.size == picture.size and [names.getpixel((n, 5))[3] for n in (5, 6)] == [255, 0]
 
 
