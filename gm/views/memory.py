@@ -26,6 +26,7 @@ def with_last_seen(view: View, reports: Iterable[Report]) -> View:
     for report in reports:
         after = report.after
         if after.sees_all_in_sight:
+            _note_edits(units, owners, report)
             _follow_orders(units, report)
             units = {at: each for at, each in units.items() if at not in after.sight}
             owners |= {at: LastOwner(at, power, report.phase) for at, power in after.centers.items()}
@@ -40,6 +41,21 @@ def with_last_seen(view: View, reports: Iterable[Report]) -> View:
         last_seen=tuple(sorted(gone, key=lambda each: each.phase, reverse=True)),
         last_owners=tuple(each for each in hidden if each.power != view.power),
     )
+
+
+def _note_edits(units: dict[Province, LastSeen], owners: dict[Province, LastOwner], report: Report) -> None:
+    """Corrects the sightings by what was in sight as a phase began, which differs after a GM's edit."""
+    before = report.before
+    for at in before.sight:
+        unit, owner = before.units.get(at), before.centers.get(at)
+        if at in units and units[at].unit != unit:
+            del units[at]
+        if at in owners and owners[at].power != owner:
+            del owners[at]
+        if unit and unit.power != before.power:
+            units.setdefault(at, LastSeen(unit, report.phase))
+        if owner:
+            owners.setdefault(at, LastOwner(at, owner, report.phase))
 
 
 def _follow_orders(units: dict[Province, LastSeen], report: Report) -> None:

@@ -100,6 +100,13 @@ def test_a_unit_is_remembered_where_a_reported_move_took_it():
     assert remembered(spring, fall)[0] == ["A ruh"]
 
 
+def test_what_an_edit_showed_is_remembered():
+    spring = play(centers=PARIS, France="A bur", Germany="A mun")
+    edited = position("F1901M", {**PARIS, "Italy": "mun"}, France="A bur", Germany="A ruh")
+    fall = then(edited, France="A bur - par")
+    assert remembered(spring, fall) == (["A ruh"], {"mun": "Italy"})
+
+
 # 3. Foreign orders
 
 

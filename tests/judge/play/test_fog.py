@@ -1,5 +1,6 @@
 """The mail of a game with the fog by borders."""
 
+from gm.rules.board import load_board
 from tests.club import GM, position, to
 
 
@@ -49,6 +50,11 @@ def test_winter_asks_for_a_removal_if_a_dislodged_unit_borders_an_empty_centre(c
     start(club, {"France": "A gas, A pic, F mao", "Germany": "A bur"}, "F1902M")
     slip = club.play(France="A Gas - Bur\nA Pic S A Gas - Bur")["France"]
     assert "An enemy's retreat could take Marseilles or Paris from you" in slip
+
+
+def test_it_is_played_on_another_board(club):
+    club.start(variant="fog", board="ancient-med", players=load_board("ancient-med").powers)
+    assert "Other centres in sight" in club.play()["Rome"]
 
 
 def test_an_edit_does_not_call_what_went_out_of_sight_gone(club):
