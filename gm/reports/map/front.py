@@ -109,7 +109,7 @@ def _threats(scene: Scene) -> Iterator[tuple[Place, int]]:
         elif near := view.board.neighbours[unit.province] & ours:
             yield unit.place, weight
             yield from ((province, CENTER) for province in near)
-        elif view.blind and view.power and unit.province in view.board.homelands[view.power]:
+        elif view.blind and unit.province in view.sight:
             yield unit.place, weight
 
 

@@ -68,8 +68,8 @@ class Geometry:
     power_colors: Mapping[Power, PowerColors]
     backdrop: Backdrop | None = None
     """On a map from a picture: what is drawn in place of our own shores and borders."""
-    has_names: bool = False
-    """The backdrop shows the names, so we draw none."""
+    close_backdrop: Backdrop | None = None
+    """The same for a close-up."""
     untinted: frozenset[Province] = frozenset()
     """Their outlines are a guess, so only the centre shows an owner."""
     covered: frozenset[Province] = frozenset()

@@ -16,11 +16,11 @@ from gm.reports.map.geometry import EDGE, IMPASSABLE, Geometry, Region
 from gm.reports.map.legend import BUILT_IN
 from gm.reports.map.names.labels import place_labels
 from gm.reports.map.names.large_labels import place_large_labels
-from gm.reports.map.pieces import SMALL, DrawnOrder, Pieces, orders_to_draw, places_named
+from gm.reports.map.pieces import REMEMBERED, SMALL, DrawnOrder, Pieces, orders_to_draw, places_named
 from gm.reports.map.scene import Scene
 from gm.reports.templating import Templates
 from gm.rules.orders import Convoy
-from gm.rules.units import Province, province_of
+from gm.rules.units import Power, Province, province_of
 from gm.views.view import View
 
 
@@ -86,7 +86,8 @@ def port_water(land: Color) -> Color:
 
 
 def _names(geometry: Geometry, scene: Scene, drawn: Sequence[Mark], window: Window | None) -> Sequence[Mark]:
-    if geometry.has_names:
+    backdrop = geometry.close_backdrop if window else geometry.backdrop
+    if backdrop and backdrop.has_names:
         return ()
     if window:
         return place_large_labels(geometry, drawn, window, _at_hand(scene))
@@ -112,14 +113,14 @@ def _at_hand(scene: Scene) -> set[Province]:
 def _possible_retreats(pieces: Pieces, signs: list[Point]) -> Iterator[Stamp]:
     """Yields a sign in each place that is open to a dislodged unit with no retreat on file.
 
-    A place has room for two, and the reader's own come first. A blind View knows of none.
+    A place has room for two, and the reader's own come first. Where retreats are blind, none is known.
     """
     view, taken = pieces.view, {*signs}
     ordered = {drawn.order.unit for drawn in pieces.drawn_orders if drawn.planned}
     claims = {
         (each.unit.power != view.power, each.unit.power, place)
         for each in view.dislodged
-        if not view.blind and each.unit not in ordered
+        if view.sees_all_in_sight and each.unit not in ordered
         for place in each.options or ()
     }
     for _, power, place in sorted(claims):
@@ -147,9 +148,7 @@ def _date_tags(pieces: Pieces, templates: Templates, signs: list[Point]) -> dict
 
 
 def _in_sight(view: View) -> frozenset[Province]:
-    if view.power is None or view.out:
-        return frozenset()
-    return view.board.homelands[view.power] | {unit.province for unit in view.own_units}
+    return view.sight | {unit.province for unit in view.own_units}
 
 
 def _fill(geometry: Geometry, view: View, region: Region, clear: bool) -> Color:
@@ -166,8 +165,8 @@ def _fill(geometry: Geometry, view: View, region: Region, clear: bool) -> Color:
 
 def _land_fill(geometry: Geometry, view: View, region: Region, clear: bool) -> Color:
     board = view.board
-    if region in view.centers:
-        return tints(geometry.power_colors[view.centers[region]], view.blind)[0 if clear else 2]
+    if owner := view.centers.get(region) or _last_owner(view, region):
+        return tints(geometry.power_colors[owner], view.blind)[0 if clear else 2]
     if not clear:
         return style.FOG_LAND
     if region == IMPASSABLE:
@@ -181,6 +180,10 @@ def _land_fill(geometry: Geometry, view: View, region: Region, clear: bool) -> C
     return style.LAND
 
 
+def _last_owner(view: View, region: Region) -> Power | None:
+    return next((each.power for each in view.last_owners if each.center == region), None)
+
+
 def _edge_of_fog(geometry: Geometry, clear: frozenset[Region]) -> Iterator[Line]:
     for border in geometry.borders:
         one, other = border.inside, border.outside
@@ -190,9 +193,13 @@ def _edge_of_fog(geometry: Geometry, clear: frozenset[Region]) -> Iterator[Line]
 
 
 def _centers(geometry: Geometry, view: View) -> Iterator[Stamp]:
-    unowned = symbols.UNKNOWN_CENTER if view.blind else symbols.NEUTRAL_CENTER
+    known, colors = view.known_centers, geometry.power_colors
     for province, anchors in geometry.anchors.items():
-        if anchors.center is not None:
-            owner = view.centers.get(province)
-            symbol = symbols.owned_center(geometry.power_colors[owner]) if owner else unowned
-            yield Stamp(symbol, anchors.center)
+        if (at := anchors.center) is None:
+            continue
+        if owner := view.centers.get(province):
+            yield Stamp(symbols.owned_center(colors[owner]), at)
+        elif owner := _last_owner(view, province):
+            yield Stamp(symbols.owned_center(colors[owner]), at, 1, REMEMBERED)
+        else:
+            yield Stamp(symbols.NEUTRAL_CENTER if province in known else symbols.UNKNOWN_CENTER, at)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from math import ceil
 
 from gm.reports.map import strokes, symbols
@@ -12,7 +13,7 @@ from gm.reports.map.drawing.marks import Line, Mark, Shape, Stamp, Symbol, cente
 from gm.reports.map.drawing.power_colors import PowerColors
 from gm.reports.map.drawing.style import Font
 from gm.reports.map.geometry import Geometry
-from gm.reports.map.pieces import FAINTER
+from gm.reports.map.pieces import FAINTER, REMEMBERED
 from gm.reports.templating import Templates
 from gm.rules.units import Kind
 
@@ -84,22 +85,33 @@ def tag(at: Point, words: str) -> list[Mark]:
 
 
 def legend(
-    geometry: Geometry, blind: bool, planned: bool = False, templates: Templates = BUILT_IN
+    geometry: Geometry,
+    blind: bool,
+    planned: bool = False,
+    templates: Templates = BUILT_IN,
+    sightings_only: bool = False,
 ) -> list[Mark]:
-    """Returns the marks of the strip under the whole map. `planned` is for a map of orders on file."""
-    top, width, keys = geometry.height * 1j, geometry.width, _keys(templates)
+    """Returns the marks of the strip under the whole map. `planned` is for a map of orders on file.
+
+    With `sightings_only`, the reader sees no foreign order, owner or retreat.
+    """
+    first = next(iter(geometry.power_colors.values()))
+    top, width, keys = geometry.height * 1j, geometry.width, _keys(templates, first)
     extra = _rows_of_powers(geometry)
     powers = [
         _power(templates.say("map/words.power", name=power), colors, with_land=extra > 0)
         for power, colors in geometry.power_colors.items()
     ]
-    owned = symbols.owned_center(next(iter(geometry.power_colors.values())))
+    owned = symbols.owned_center(first)
     keys["owned_center"] = _sign(templates.say("map/words.owned_center"), owned, scale=1)
     rows = (
-        f"army fleet {'crossing' if geometry.crossings else ''} {'river' if geometry.rivers else ''}",
-        "center owned_center dislodged lost built " + ("sighted last_seen fog" if blind else "standoff"),
+        f"army fleet {'crossing' if geometry.crossings else ''} {'river' if geometry.rivers else ''}"
+        + (" last_owner" if blind and not sightings_only else ""),
+        "center owned_center dislodged lost built "
+        + ("sighted" if sightings_only else "standoff")
+        + (" last_seen fog" if blind else ""),
         f"move {'hold' if planned else 'failed'} support convoy retreat implied misorder"
-        + (" warning" if blind else " may_retreat"),
+        + (" warning" if sightings_only else " may_retreat"),
     )
     marks: list[Mark] = [
         Shape(box(top, top + width + legend_height(geometry) * 1j), style.PAPER),
@@ -149,7 +161,7 @@ def short_legend(
 ) -> list[list[Mark]]:
     """Returns the rows of a close-up's legend, each starting at 0, for the signs that are drawn."""
     looks = {_look(mark) for mark in drawn}
-    keys = _keys(templates)
+    keys = _keys(templates, own)
     discs = (symbols.NEUTRAL_CENTER, -13), (symbols.owned_center(own), 9)
     centers = Key(keys.pop("center").words, 42, lambda at: [Stamp(disc, at + step) for disc, step in discs])
     chosen = [keys.pop("army"), keys.pop("fleet"), centers]
@@ -169,8 +181,8 @@ def short_legend(
     return [[*_in_a_row(row, 0, font, GAP)] for row in rows]
 
 
-def _keys(templates: Templates) -> dict[str, Key]:
-    """Returns the entries that are the same on any board, by the name of their phrase."""
+def _keys(templates: Templates, owner: PowerColors) -> dict[str, Key]:
+    """Returns the entries that are the same on any board, by their phrase. `owner` is for samples."""
     return {
         "army": _sign(templates.say("map/words.army"), _ARMY),
         "fleet": _sign(templates.say("map/words.fleet"), _FLEET),
@@ -201,6 +213,7 @@ def _keys(templates: Templates) -> dict[str, Key]:
         "sighted": _sign(templates.say("map/words.sighted"), symbols.SIGHTED, _ARMY, scale=0.6),
         "warning": _sign(templates.say("map/words.warning"), symbols.WARNING),
         "last_seen": Key(templates.say("map/words.last_seen"), 28, _faint_sample),
+        "last_owner": Key(templates.say("map/words.last_owner"), 28, partial(_remembered_sample, owner)),
         "fog": Key(templates.say("map/words.fog"), 28, _fog_sample),
     }
 
@@ -208,6 +221,10 @@ def _keys(templates: Templates) -> dict[str, Key]:
 def _faint_sample(at: Point) -> list[Mark]:
     plate = Shape(box(at - 13 + 7j, at + 13 + 14j), style.PAPER, style.BORDER, 1)
     return [Stamp(_ARMY, at - 3j, 0.7, FAINTER), plate]
+
+
+def _remembered_sample(owner: PowerColors, at: Point) -> list[Mark]:
+    return [*_fog_sample(at), Stamp(symbols.owned_center(owner), at, 0.9, REMEMBERED)]
 
 
 def _fog_sample(at: Point) -> list[Mark]:
@@ -234,7 +251,7 @@ def _look(mark: Mark) -> Hashable:
         case Stamp(symbols.MAY_HOLD):
             return symbols.HOLDING
         case Stamp(symbol, _, _, opacity):
-            return opacity if opacity == FAINTER else symbol
+            return opacity if opacity in (FAINTER, REMEMBERED) else symbol
         case Line(_, _, width, dash, halo):
             return width, dash, halo
     return None

@@ -26,6 +26,8 @@ from gm.rules.phase import Phase, Step
 from gm.rules.units import Place, Unit, province_of
 
 SMALL, FAINT, FAINTER = 0.74, 0.7, 0.5
+REMEMBERED = 0.55
+"""The opacity of a centre whose owner was seen before the fog covered it."""
 BADGE = 15 - 14j
 
 
@@ -179,11 +181,9 @@ class Pieces:
                 yield Stamp(symbols.DEPENDS, at - 17 - 16j)
 
     def _is_sighted(self, unit: Unit) -> bool:
-        """Whether a blind player sees a foreign unit. One outside their homeland is from a WHAT IF."""
+        """Whether a foreign unit is sighted where nothing else is seen. One in the fog is from a WHAT IF."""
         view = self.view
-        if not view.blind or view.power is None or unit.power == view.power:
-            return False
-        return unit.province in view.board.homelands[view.power]
+        return not view.sees_all_in_sight and unit.power != view.power and unit.province in view.sight
 
     def _add_last_seen(self) -> None:
         """Adds the newest sighting of each province in which no unit stands."""

@@ -48,7 +48,8 @@ def paint_map(geometry: Geometry, layout: Layout, scene: Scene, templates: Templ
     whole = Window(0, 0, geometry.width, geometry.height + legend.legend_height(geometry))
     image = _bare_map(geometry, layout.fills, whole, 1)
     Canvas(image).paint(layout.marks)
-    image.paste(_legend(geometry, scene.view.blind, scene.is_receipt, templates), (0, geometry.height))
+    strip = _legend(geometry, scene.view.blind, scene.is_receipt, templates, not scene.view.sees_all_in_sight)
+    image.paste(strip, (0, geometry.height))
     return image
 
 
@@ -93,8 +94,8 @@ def _as_file(geometry: Geometry, image: Image.Image, fills: Mapping[Region, Colo
 def _base_images(geometry: Geometry, zoom: float) -> tuple[Image.Image, Image.Image]:
     """Returns what all maps of a board share: each pixel's region as its index, and the linework."""
     numbers = paint_regions(geometry, zoom)
-    if geometry.backdrop:
-        return numbers, geometry.backdrop.stretched(numbers.size)
+    if backdrop := geometry.close_backdrop if zoom > 1 else geometry.backdrop:
+        return numbers, backdrop.stretched(numbers.size)
     lookup, size = replace(region_lookup_of(geometry), numbers=numbers), numbers.size
     water = lookup.mask(set(filter(geometry.is_water, lookup.regions)), base_map.SHALLOWS_OPACITY)
     shallows = ImageChops.multiply(_offshore(geometry, size, zoom), water)
@@ -181,7 +182,11 @@ def _palette_of(image: Image.Image, geometry: Geometry, fills: Mapping[Region, C
 
 
 @lru_cache(maxsize=4)
-def _legend(geometry: Geometry, blind: bool, planned: bool, templates: Templates) -> Image.Image:
+def _legend(
+    geometry: Geometry, blind: bool, planned: bool, templates: Templates, sightings_only: bool
+) -> Image.Image:
     image = Image.new("RGB", (geometry.width, legend.legend_height(geometry)))
-    Canvas(image, origin=(0, -geometry.height)).paint(legend.legend(geometry, blind, planned, templates))
+    Canvas(image, origin=(0, -geometry.height)).paint(
+        legend.legend(geometry, blind, planned, templates, sightings_only)
+    )
     return image

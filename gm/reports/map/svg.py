@@ -16,6 +16,7 @@ from gm.reports.map.geometry import Geometry
 from gm.reports.map.layout import lay_out
 from gm.reports.map.scene import Scene
 from gm.reports.templating import Templates
+from gm.views.view import View
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +39,7 @@ class SvgMaps:
         self._marks: dict[Mark, int] = {}
         self._symbols: dict[Symbol, int] = {}
         self._regions = {region: f"r{n}" for n, region in enumerate(sorted(geometry.outlines))}
-        self._legends: dict[bool, int] = {}
+        self._legends: dict[tuple[bool, bool], int] = {}
 
     def add(self, scene: Scene) -> SvgMap:
         """Lays out a scene, stores its new elements, and returns the map that refers to them."""
@@ -46,7 +47,7 @@ class SvgMaps:
         fills = (f'<use href="#{self._regions[each]}" fill="{fill}"/>' for each, fill in layout.fills.items())
         under = tuple(map(self._store, fills))
         marks = map(self._store_mark, layout.marks)
-        return SvgMap(under, (*marks, self._store_legend(scene.view.blind)), self._focus(scene))
+        return SvgMap(under, (*marks, self._store_legend(scene.view)), self._focus(scene))
 
     def _focus(self, scene: Scene) -> tuple[float, float]:
         """Returns the reader's unit or centre that is nearest to their others, or else the map's middle."""
@@ -114,12 +115,12 @@ class SvgMaps:
             number = self._marks[mark] = self._store(self._element(mark))
         return number
 
-    def _store_legend(self, blind: bool) -> int:
-        if blind not in self._legends:
-            self._legends[blind] = self._store(
-                self._all(legend.legend(self.geometry, blind, False, self._templates))
-            )
-        return self._legends[blind]
+    def _store_legend(self, view: View) -> int:
+        blind, sightings_only = key = view.blind, not view.sees_all_in_sight
+        if key not in self._legends:
+            marks = legend.legend(self.geometry, blind, False, self._templates, sightings_only)
+            self._legends[key] = self._store(self._all(marks))
+        return self._legends[key]
 
     def _all(self, marks: Iterable[Mark]) -> str:
         return "".join(map(self._element, marks))

@@ -251,7 +251,11 @@ def test_a_long_title_covers_no_unit_or_centre(board):
 @on_each_map
 def test_the_legend_names_every_power_and_leaves_room_for_each_sample(board, blind, on_file):
     geometry = load_geometry(board)
-    words = [mark for mark in legend.legend(geometry, blind, on_file) if isinstance(mark, Text)]
+    words = [
+        mark
+        for mark in legend.legend(geometry, blind, on_file, sightings_only=blind)
+        if isinstance(mark, Text)
+    ]
     assert set(board.powers) <= {word.text for word in words}
     for one, other in pairwise(words):
         halves = (width_of(one.text, one.font) + width_of(other.text, other.font)) / 2
@@ -319,6 +323,6 @@ def test_a_masters_longer_words_fit_the_legend_and_reach_the_replay(tmp_path):
         "{% macro move() %}un mouvement d'une province vers une autre{% endmacro %}", encoding="utf-8"
     )
     templates = Templates(tmp_path)
-    words = [mark for mark in legend.legend(GEOMETRY, True, False, templates) if isinstance(mark, Text)]
+    words = [mark for mark in legend.legend(GEOMETRY, True, False, templates, True) if isinstance(mark, Text)]
     assert all(word.at.real + width_of(word.text, word.font) / 2 < GEOMETRY.width for word in words)
     assert "une province vers" in render_replay(templates, Replay("A game", (perspective_of([ROUT]),)))

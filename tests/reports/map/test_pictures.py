@@ -13,9 +13,10 @@ from PIL import Image, ImageDraw
 
 from gm.board_folder import read_board
 from gm.reports.map import legend
+from gm.reports.map.close_up import lay_out_close_ups
 from gm.reports.map.drawing import style
 from gm.reports.map.drawing.marks import Text
-from gm.reports.map.drawing.power_colors import choose_colors
+from gm.reports.map.drawing.power_colors import choose_colors, colors_from
 from gm.reports.map.geometry import load_geometry
 from gm.reports.map.layout import lay_out, tints
 from gm.reports.map.png import draw_close_ups, draw_map
@@ -129,6 +130,30 @@ def test_an_overlay_with_the_names_takes_the_place_of_ours_and_its_white_is_clea
     assert "Pis" not in [
         mark.text for mark in lay_out(geometry, opening(board)).marks if isinstance(mark, Text)
     ]
+
+
+def test_a_close_up_has_our_names_in_place_of_an_overlays(tmp_path):
+    folder = write_board(tmp_path, keys='picture = "map.png"\noverlay = "names.png"\nhas_names = true')
+    Image.new("RGBA", (600, 400)).save(folder / "names.png")
+    board = read_board(folder)
+    scene = scene_of(generated(1, board=board)[0], power="Rome")
+    close_up = lay_out_close_ups(load_geometry(board), scene, legend.BUILT_IN)[0]
+    assert "Rom" in [mark.text for mark in close_up.marks if isinstance(mark, Text)]
+
+
+def test_the_pictures_own_dot_gives_way_in_a_centre_and_nowhere_else(tmp_path):
+    image = picture()
+    for at in ((570, 370), (40, 40)):
+        ImageDraw.Draw(image).circle(at, 5, "black")
+    board = read_board(write_board(tmp_path, image))
+    in_rome, at_sea = colors_at(opening(board), (570, 370), (40, 40))
+    assert in_rome == land_of(board, "Rome") and style.brightness(at_sea) < 120
+
+
+def test_given_colours_that_are_alike_or_like_the_fog_get_land_that_is_not():
+    colors = colors_from(["One", "Two", "Grey"], {"One": "#ff0000", "Two": "#fa0505", "Grey": "#b0b0b0"})
+    lands = [style.FOG_LAND, *(each.land for each in colors.values())]
+    assert all(dist(*map(style.channels, pair)) > 30 for pair in combinations(lands, 2))
 
 
 def test_the_replay_holds_the_picture_once(tmp_path):

@@ -6,7 +6,7 @@ from io import BytesIO
 
 from PIL import Image
 
-ALPHA_STEP = 36
+ALPHA_STEP = 50
 """Finer shades along the edge of a line would swell each map's file unseen."""
 MOST_PNG_BYTES, WEBP_SIDE = 300_000, 2000
 
@@ -15,6 +15,8 @@ MOST_PNG_BYTES, WEBP_SIDE = 300_000, 2000
 class Backdrop:
     image: Image.Image
     """In RGBA, at the picture's own size."""
+    has_names: bool
+    """It shows the names of the provinces, so we draw none."""
 
     def stretched(self, size: tuple[int, int]) -> Image.Image:
         image = self.image.resize(size, Image.Resampling.BILINEAR)

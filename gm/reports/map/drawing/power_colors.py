@@ -4,10 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count, cycle
+from math import dist
 from string import ascii_lowercase
 
-from gm.reports.map.drawing.style import WHITE, Color, blend, brightness
+from gm.reports.map.drawing.style import FOG_LAND, LAND, PAPER, SEA, WHITE, Color, blend, brightness, channels
 from gm.rules.units import Power
 
 SPARE = (
@@ -40,6 +42,8 @@ MORE = (
     ("#b09060", "#b8a840"),
 )
 """For a board with more powers. Some of these take full sight, or the letters, to tell apart."""
+APART = 30
+"""The distance between two colours at which they can be told apart."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,19 +58,31 @@ class PowerColors:
 def colors_from(powers: Sequence[Power], wanted: Mapping[Power, Color]) -> dict[Power, PowerColors]:
     """Returns each power's letters and colours, given the colour of some powers' units.
 
-    Land is that colour made pale enough to write on.
+    Land is that colour made pale enough to write on. If that looks like neutral land, the sea, the fog or
+    another power's land, it is the nearest of ours that does not.
     """
-    given = {
-        power: PowerColors(each.letters, wanted[power].lower(), _pale(wanted[power]))
-        for power, each in choose_colors(powers, {}).items()
-        if power in wanted
-    }
+    given, taken = {}, [LAND, SEA, FOG_LAND, PAPER]
+    for power, each in choose_colors(powers, {}).items():
+        if power in wanted:
+            pale = _pale(wanted[power])
+            lands = [pale, *sorted((land for _, land in SPARE + MORE), key=partial(_distance, pale))]
+            apart = (land for land in lands if min(map(partial(_distance, land), taken)) > APART)
+            taken.append(next(apart, pale))
+            given[power] = PowerColors(each.letters, wanted[power].lower(), taken[-1])
     return choose_colors(powers, given)
 
 
 def _pale(color: Color) -> Color:
-    shades = (blend(color, WHITE, tenths / 10) for tenths in range(2, 11))
-    return next(shade for shade in shades if brightness(shade) >= 165)
+    shades = (blend(color, WHITE, twentieths / 20) for twentieths in range(21))
+    return next(
+        each
+        for each in shades
+        if brightness(each) >= 160 and max(channels(each)) - min(channels(each)) <= 125
+    )
+
+
+def _distance(one: Color, other: Color) -> float:
+    return dist(channels(one), channels(other))
 
 
 def choose_colors(powers: Sequence[Power], given: Mapping[Power, PowerColors]) -> dict[Power, PowerColors]:

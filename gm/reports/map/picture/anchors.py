@@ -15,13 +15,21 @@ UNIT, CENTER, ASIDE = complex(*style.UNIT_REACH), 10 + 10j, 14 + 14j
 RANGE = 56
 # What a spot costs, in pixels of distance: for lying wholly at sea or in a neighbour, and over another mark.
 OVER_SHORE_COST, OVER_BORDER_COST, OVERLAP_COST = 50, 110, 260
+INK_COST = 150
+"""For hiding the picture's own names and lines."""
 _STEPS = sorted((complex(*each) for each in product(range(-RANGE, RANGE + 1, 4), repeat=2)), key=abs)
 
 
 def place_anchors(
-    board: Board, units: Mapping[Place, Point], region_at: Callable[[Point], Region]
+    board: Board,
+    units: Mapping[Place, Point],
+    region_at: Callable[[Point], Region],
+    ink_in: Callable[[Point, Point], float],
 ) -> dict[Place, Anchors]:
-    """Returns the anchors of the places that have a point: centres first, since they must not stray."""
+    """Returns the anchors of the places that have a point: centres first, since they must not stray.
+
+    `ink_in` gives the share of a box that the picture draws on.
+    """
     taken = [(at, UNIT) for at in units.values()]
 
     def choose(place: Place, reach: Point) -> Point:
@@ -39,8 +47,8 @@ def place_anchors(
             price += sum(_stray_cost(board, province, each) for each in rim if each != province) / 6
             if price < lowest:
                 price += OVERLAP_COST * sum(_overlap(at - other, both) for other, both in near)
-                if price < lowest:
-                    best, lowest = at, price
+            if price < lowest and (price := price + INK_COST * ink_in(at - reach, at + reach)) < lowest:
+                best, lowest = at, price
         taken.append((best, reach))
         return best
 

@@ -14,6 +14,7 @@ from gm.reports.map.drawing.power_colors import colors_from
 from gm.reports.map.geometry import EDGE, Geometry, Region, outlines_of
 from gm.reports.map.picture.anchors import place_anchors
 from gm.reports.map.picture.areas import Areas, find_areas
+from gm.reports.map.picture.dots import find_dots
 from gm.reports.map.picture.tracing import trace
 from gm.rules.board import Board
 from gm.rules.boards.checks import Table
@@ -21,13 +22,14 @@ from gm.rules.boards.files import Files
 from gm.rules.units import Place
 
 ROOM = 54
-"""The distance in the map's pixels that three points in four should have to the next."""
+"""The distance in the map's pixels that five points in six should have to the next."""
 NARROWEST, LONGEST_SIDE, MOST_PIXELS = 1200, 3200, 5_500_000
 HEAD = 78
 """The height of the strip above the picture, where the title hides nothing."""
 SPOT = 22
 """The radius of a province that has no area of its own."""
-OPACITY = 180
+CLEAR = (0, 0, 0, 0)
+OPACITY = 150
 """Of the picture, so that its lines are softer than the pieces, and the fog shows through it."""
 
 
@@ -54,7 +56,9 @@ def picture_geometry(board: Board, table: Table, files: Files, found: Survey | N
     """Returns the map of a checked map.toml. A place with no point is left off it."""
     found = found or survey(board, table, files)
     areas, scale, head = found.areas, found.scale, ceil(HEAD / found.scale)
-    numbers = ImageOps.expand(areas.numbers, (0, head, 0, 0))
+    overlay = open_picture(files[table["overlay"]]) if "overlay" in table else None
+    numbers, *layers = _layers(board, found, overlay)
+    numbers = ImageOps.expand(numbers, (0, head, 0, 0))
     width, height, pixels = round(numbers.width * scale), round(numbers.height * scale), numbers.tobytes()
     across, down = numbers.size
 
@@ -67,8 +71,15 @@ def picture_geometry(board: Board, table: Table, files: Files, found: Survey | N
         for place, at in found.points.items()
     }
     borders = tuple(trace(numbers, areas.regions, complex(width / across, height / down)))
-    overlay = open_picture(files[table["overlay"]]) if "overlay" in table else None
-    outlines = outlines_of(borders)
+    bare, whole = (ImageOps.expand(each, (0, head, 0, 0), style.PAPER) for each in layers)
+    outlines, has_names, ink = outlines_of(borders), table.get("has_names", False), _ink(whole)
+    backdrop = Backdrop(whole, has_names)
+
+    def ink_in(corner: Point, opposite: Point) -> float:
+        start, end = corner / scale, opposite / scale + 1 + 1j
+        counts = ink.crop((start.real, start.imag, end.real, end.imag)).histogram()
+        return counts[255] / sum(counts)
+
     return Geometry(
         board=board,
         width=width,
@@ -76,14 +87,15 @@ def picture_geometry(board: Board, table: Table, files: Files, found: Survey | N
         borders=borders,
         # A province can be hidden by another that has the same point.
         outlines={place: ((at, at),) for place, at in units.items() if place in board.names} | outlines,
-        anchors=place_anchors(board, units, region_at),
+        anchors=place_anchors(board, units, region_at, ink_in),
         crossings={},
         canals={},
         rivers=frozenset(),
         islands={},
         power_colors=colors_from(board.powers, table.get("colors", {})),
-        backdrop=_backdrop(found, overlay, head),
-        has_names=table.get("has_names", False),
+        backdrop=backdrop,
+        # Names on an overlay cannot grow or make way, so a close-up has ours instead.
+        close_backdrop=Backdrop(bare, False) if overlay and has_names else backdrop,
         untinted=frozenset(each for group in areas.shared if board.seas.isdisjoint(group) for each in group),
         covered=areas.covered,
     )
@@ -92,7 +104,7 @@ def picture_geometry(board: Board, table: Table, files: Files, found: Survey | N
 def _scale(picture: Image.Image, points: Collection[Point]) -> float:
     """Returns how many of the map's pixels each of the picture's becomes."""
     gaps = sorted(min((abs(at - each) for each in points if each != at), default=ROOM) for at in points)
-    wanted = max(ROOM / gaps[len(gaps) // 4] if gaps else 1, NARROWEST / picture.width)
+    wanted = max(ROOM / gaps[len(gaps) // 6] if gaps else 1, NARROWEST / picture.width)
     return min(wanted, LONGEST_SIDE / max(picture.size), sqrt(MOST_PIXELS / picture.width / picture.height))
 
 
@@ -102,16 +114,28 @@ def _within(value: float, limit: int) -> int:
     return round(min(max(value, margin), limit - margin))
 
 
-def _backdrop(found: Survey, overlay: Image.Image | None, head: int) -> Backdrop:
-    """Returns the picture without its flat colours, under its overlay and below a strip for the title."""
-    seen = Image.alpha_composite(
-        Image.new("RGBA", found.picture.size, style.WHITE), found.picture.convert("RGBA")
-    )
-    seen.putalpha(OPACITY)
-    seen.paste((0, 0, 0, 0), mask=found.areas.flat)
-    if overlay:
-        seen.alpha_composite(_see_through(overlay.convert("RGBA")))
-    return Backdrop(ImageOps.expand(seen, (0, head, 0, 0), style.PAPER))
+def _layers(board: Board, found: Survey, overlay: Image.Image | None) -> tuple[Image.Image, ...]:
+    """Returns the regions, the picture without its flat colours, and the same under the overlay.
+
+    The dots that mark centres are taken out of all three.
+    """
+    picture, areas, numbers = found.picture, found.areas, found.areas.numbers.copy()
+    bare = Image.alpha_composite(Image.new("RGBA", picture.size, style.WHITE), picture.convert("RGBA"))
+    bare.putalpha(OPACITY)
+    bare.paste(CLEAR, mask=areas.flat)
+    top = _see_through(overlay.convert("RGBA")) if overlay else Image.new("RGBA", picture.size)
+    for layer in (bare, top):
+        for box in find_dots(_ink(layer)):
+            under = areas.numbers.crop(box).histogram()
+            if areas.regions[number := under.index(max(under))] in board.centers - areas.covered:
+                layer.paste(CLEAR, box)
+                if layer is bare:
+                    numbers.paste(number, box)
+    return numbers, bare, Image.alpha_composite(bare, top)
+
+
+def _ink(layer: Image.Image) -> Image.Image:
+    return layer.getchannel("A").point(lambda alpha: 255 if alpha > 100 else 0)
 
 
 def _see_through(overlay: Image.Image) -> Image.Image:
