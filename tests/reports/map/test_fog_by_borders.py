@@ -50,9 +50,9 @@ def test_foreign_orders_in_sight_have_arrows():
     def arrows(scene):
         return sum(isinstance(mark, Line) and mark.halo for mark in lay_out(GEOMETRY, scene).marks)
 
-    scenes = [scene_of(outcome, variant="fog", power="Italy") for outcome in generated(2)[::5]]
+    scenes = [scene_of(outcome, variant="fog", power="Germany") for outcome in generated(3)[::5]]
     own = [
-        replace(each, rulings=[r for r in each.rulings if r.order.unit.power == "Italy"]) for each in scenes
+        replace(each, rulings=[r for r in each.rulings if r.order.unit.power == "Germany"]) for each in scenes
     ]
     assert sum(map(arrows, scenes)) > sum(map(arrows, own))
 

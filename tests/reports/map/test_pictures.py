@@ -120,7 +120,7 @@ def test_a_small_picture_is_enlarged_and_its_close_up_names_every_neighbour(tmp_
 def test_an_overlay_with_the_names_takes_the_place_of_ours_and_its_white_is_clear(tmp_path):
     keys = 'picture = "map.png"\noverlay = "names.png"\nhas_names = true\ncolors = { Rome = "#102080" }'
     folder, overlay = write_board(tmp_path, keys=keys), Image.new("RGB", (600, 400), "white")
-    ImageDraw.Draw(overlay).rectangle((560, 360, 580, 380), "black")
+    ImageDraw.Draw(overlay).rectangle((540, 360, 580, 380), "black")
     overlay.save(folder / "names.png")
     board = read_board(folder)
     ink, land = colors_at(opening(board), (570, 370), (590, 390))
