@@ -134,7 +134,7 @@ def _read_json(text: str, source: str, settle: Settle, boards: BoardFolder) -> G
     except (ValueError, RecursionError):
         raise UserError(f"{source} is not JSON.") from None
     with at_line(source, None):
-        files, data = data.get("board_files"), {"steps": []} | with_held_board(data)
+        files, data = data.get("board_files"), with_held_board({"steps": []} | data)
         _check_pictures(files or {})
         own = as_settings(data["options"]) if isinstance(data.get("options"), dict) else {}
         scenario = read_scenario(data, boards)
