@@ -17,6 +17,8 @@ _CUSTOM, _CUSTOM_WITHOUT_ALLIANCES = 2.0, 0.2
 """The worth of an order that a person would be sure to give. People's habits suit a table of allies."""
 _RETURNED_HELP = 0.6
 """The worth of aid that is sure to fit a good friend's order, beyond what it wins."""
+_RESCUE = 2.0
+"""The worth of being sure to retake a home centre in Fall, beyond what the search expects of it."""
 _HOPELESS = 3
 """After so many failures running, it no longer matters that people would try a move again."""
 _PATIENCE, _TIRING = 5, 0.3
@@ -42,6 +44,12 @@ class Manners:
             self._likes[choice] += (
                 _RETURNED_HELP * chance * belief.sides.friendship(power, belief.units[choice.other].power)
             )
+        self._invaded = [
+            at
+            for at in sorted(belief.board.homes[power])
+            if belief.is_fall and at in belief.units and at not in belief.chances
+            if belief.owners.get(at) == power != belief.units[at].power
+        ]
         self._hopeless: set[Choice] = set()
         for choice, count in failures.items():
             # To keep a rival out of one's own centre is never hopeless.
@@ -56,6 +64,8 @@ class Manners:
         for choice, lanes in self._in_earnest(own):
             if choice not in self._hopeless:
                 scores.add(lanes, round(POINTS * self._custom * self.usual.get(choice, 0)))
+        for center in self._invaded:
+            scores.add(self._surely_taken(center, own), round(POINTS * _RESCUE))
         attacks: dict[Power, Lanes] = defaultdict(int)
         for choice, lanes in own.items():
             scores.add(lanes, round(POINTS * self._likes.get(choice, 0)))
@@ -66,6 +76,21 @@ class Manners:
             scores.add(lanes, -round(POINTS * (_BETRAYAL * friendship**3 + _NEW_WAR * (1 - war))))
         for lanes in count_of(attacks.values())[1:]:
             scores.add(lanes, -round(POINTS * _ANOTHER_FRONT))
+
+    def _surely_taken(self, center: Province, own: Field) -> Lanes:
+        """Returns the lanes in which an attack has more uncuttable supports than any defence can have."""
+        belief, power = self._belief, self._power
+
+        def foes(at: Province) -> int:
+            return sum(unit.power != power and unit.province != center for unit in belief.reach[at])
+
+        near = [unit.province for unit in belief.reach[center] if unit.power == power]
+        safe, sure = [at for at in near if not foes(at)], 0
+        for move, lanes in own.items():
+            if move.aim == center and move.at in near:
+                supports = count_of(own.get(move.supported_from(at), 0) for at in safe)
+                sure |= lanes & at_least(supports, foes(center) + 1)
+        return sure
 
     def _in_earnest(self, own: Field) -> Iterator[tuple[Choice, Lanes]]:
         """Yields each order with the lanes in which the power's other orders do not spoil it."""

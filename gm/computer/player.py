@@ -6,15 +6,15 @@ from random import Random
 
 from gm.computer.belief import Belief, believe, with_leanings
 from gm.computer.deals.promises import in_force
+from gm.computer.deals.situation import Situation
 from gm.computer.deals.terms import Deal
 from gm.computer.duties import Duties, agreed_orders, duties_of
 from gm.computer.manners import failures_in
 from gm.computer.placing import best_addition, least_missed
-from gm.computer.regard import regards
 from gm.computer.rivals.habits import study
 from gm.computer.search import Search
 from gm.rules.orders import Build, Disband, Order, Remove, Retreat
-from gm.rules.phase import Phase, Stage
+from gm.rules.phase import Phase, Stage, coming_move
 from gm.rules.units import Power, province_of
 from gm.views.memory import seemingly_closed
 from gm.views.view import Report, View
@@ -51,7 +51,7 @@ def choose_orders(
     if last.stage is Stage.MOVEMENT and view.power in belief.forces:
         belief = with_leanings(_with_partners(view, belief, binding), random)
         search = Search(
-            belief, view.power, regards(view, past, deals), study(past, last, random), effort, random
+            belief, view.power, Situation(view, past, deals).trust, study(past, last, random), effort, random
         )
         orders[last] = search.orders(
             _duties(view, belief, binding, cautious), failures_in(past), aids=not cautious
@@ -76,9 +76,7 @@ class Outlook:
         deals: Sequence[Deal] = (),
         considered: Sequence[Deal] = (),
     ) -> None:
-        phase, random = view.phases[-1], Random(str(seed))
-        while phase.stage is not Stage.MOVEMENT:
-            phase = phase.next
+        phase, random = coming_move(view.phases[-1]), Random(str(seed))
         self._view = view
         self._belief = _with_partners(
             view, replace(believe(view, past, deals), phase=phase), [*deals, *considered]
@@ -86,7 +84,7 @@ class Outlook:
         self._search = Search(
             self._belief,
             view.power or "",
-            regards(view, past, deals),
+            Situation(view, past, deals).trust,
             study(past, phase, random),
             effort,
             random,

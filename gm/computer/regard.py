@@ -13,7 +13,6 @@ from gm.views.view import Report, View
 
 _REMEMBERED, _FADING = 6, 0.6
 """How many moves it looks back, and what each move leaves of the one before."""
-_TRUST, _AFTER_BREACH = 0.9, 0.4
 _THRUST, _BLOW = 0.5, 1.0
 """The harm of an attack on a unit in the field, and of one on a centre."""
 
@@ -39,11 +38,6 @@ class Regard:
     def war(self) -> float:
         """From 0 to 1: how far the two are fighting."""
         return min(self.attacked_us + self.we_attacked, 1.0)
-
-    @property
-    def trust(self) -> float:
-        """The chance that it keeps a promise."""
-        return _TRUST * _AFTER_BREACH**self.broken
 
 
 def regards(view: View, past: Sequence[Report], deals: Sequence[Deal] = ()) -> dict[Power, Regard]:

@@ -1,7 +1,7 @@
 """Chooses a power's moves: it finds a few good sets of orders for each side, and mixes among its own."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from itertools import chain
 from random import Random
@@ -15,7 +15,6 @@ from gm.computer.duties import FREE, Duties
 from gm.computer.lanes import WORD
 from gm.computer.manners import Manners
 from gm.computer.mixing import best_mix
-from gm.computer.regard import Regard
 from gm.computer.rivals.habits import Habits
 from gm.computer.rivals.skill import likely_with
 from gm.computer.value import POINTS
@@ -28,24 +27,27 @@ _RIVALS = 2
 """How many of the rivals that it touches most have their own best orders worked out."""
 _THOUGHTFUL, _WITH_THE_GAME_AT_STAKE = 0.2, 0.6
 """How often a rival is taken to search as the computer does, and not to play by eye."""
+_STABS, _TEMPTED = 4, 2
+"""How many stabs it works out for a partner, and the exponent that lowers trust when one is in reach."""
 
 
 class Search:
     """One power's search of one position. It can be asked about several sets of duties.
 
-    `effort` is how many sets of its own orders it works out.
+    `effort` is how many sets of its own orders it works out. `trust` gives the chance that a power keeps
+    its word.
     """
 
     def __init__(
         self,
         belief: Belief,
         power: Power,
-        regards: Mapping[Power, Regard],
+        trust: Callable[[Power], float],
         habits: Habits,
         effort: int,
         random: Random,
     ) -> None:
-        self._belief, self._power, self._regards, self._habits = belief, power, regards, habits
+        self._belief, self._power, self._trust, self._habits = belief, power, trust, habits
         self._effort, self._random = effort, random
         self._rivals = [each for each in _in_contact(belief, power) if each not in habits.idle]
         self._thoughtful = _WITH_THE_GAME_AT_STAKE if _may_end(belief) else _THOUGHTFUL
@@ -65,6 +67,8 @@ class Search:
     ) -> list[Order]:
         """Returns an order for each unit. It `aids` other powers unasked, or only as it has promised."""
         self._bind(duties)
+        for partner in (each for each in self._rivals if duties.get(each, FREE) is not FREE):
+            self._expect_stab(partner)
         ways = self._ways[self._power]
         if not (chosen := forced_win(ways, self._effort, self._random)):
             ways = self._ways[self._power] = copy(ways)
@@ -92,11 +96,26 @@ class Search:
         self._ways, self._guesses, self._searched = dict(self._free), dict(self._unbound), {}
         for power in (each for each in self._free if duties.get(each, FREE) is not FREE):
             ways = Ways(self._belief, power, duties[power])
-            trust = 1 if power == self._power else self._regards[power].trust
+            trust = 1 if power == self._power else self._trust(power)
             kept = self._habits.guesses(ways, self._power, round(trust * self._count), random)
             self._guesses[power] = [*kept, *self._unbound[power][len(kept) :]]
             if trust > 0.5:
                 self._ways[power] = ways
+
+    def _expect_stab(self, partner: Power) -> None:
+        """Allows for a partner's best faithless orders, if they could win one of the power's centres now."""
+        belief, random = self._belief, self._random
+        own = (at for at, owner in belief.owners.items() if owner == self._power)
+        near = (unit for at in own for unit in belief.reach[at] if unit.province not in belief.chances)
+        if not (belief.is_fall and any(unit.power == partner for unit in near)):
+            return
+        starts, ways = random.sample(self._unbound[partner], _STABS), self._free[partner]
+        stabs = [improve(each, ways, self._others(partner, WORD, 0), WORD, random, False) for each in starts]
+        kept = round(self._trust(partner) ** _TEMPTED * self._count)
+        faithless = random.choices(stabs, k=self._count - kept)
+        self._guesses[partner] = [*self._guesses[partner][:kept], *faithless]
+        if len(faithless) >= kept:
+            self._ways[partner] = ways
 
     def _choose(self, ways: Ways, manners: Manners) -> OrderSet:
         """Drafts sets of orders by their worth, and then draws them towards what people would order."""

@@ -8,13 +8,13 @@ from zlib import crc32
 from gm.computer.deals.promises import Breach, breaches, in_force
 from gm.computer.deals.terms import Against, Deal, Gives, KeepsOut, Peace, Reason, Stand, Term, Verdict, Why
 from gm.letters.buttons import Button
-from gm.letters.proposals.heard import Heard, coming_move
+from gm.letters.proposals.heard import Heard
 from gm.notation.writing import name_place, write_order
 from gm.reports.buttons import write_button
 from gm.reports.templating import Templates
 from gm.rules.board import Board
 from gm.rules.orders import Convoy, Hold, Move, Support
-from gm.rules.phase import Phase
+from gm.rules.phase import Phase, coming_move
 from gm.rules.units import Kind, Place, Power, province_of
 from gm.views.view import Report, View
 

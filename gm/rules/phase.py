@@ -62,3 +62,8 @@ class Phase:
 
     def __str__(self) -> str:
         return f"{self.season} {self.year}" + (" retreats" if self.stage is Stage.RETREAT else "")
+
+
+def coming_move(phase: Phase) -> Phase:
+    """Returns the first movement phase that is yet to be played."""
+    return phase if phase.stage is Stage.MOVEMENT else coming_move(phase.next)

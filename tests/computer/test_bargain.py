@@ -147,7 +147,7 @@ def test_it_keeps_a_dated_peace_to_its_date_and_so_refuses_a_far_one():
     verdict = ask(Game(), deal("Germany", "France", PEACE, last="F1920M"))
 
     assert not unasked(Game(**LEADER), "France", [dated]).notices
-    assert verdict.stand.reason.why is Why.TOO_LONG and verdict.counter.deal.last is None
+    assert verdict.stand.reason.why is Why.TOO_LONG and verdict.counter.deal.last.year == 1903
 
 
 @pytest.mark.parametrize(

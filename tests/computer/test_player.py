@@ -51,6 +51,14 @@ def test_it_guards_a_threatened_centre(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+def test_it_retakes_a_home_centre_when_nothing_can_stop_it(seed):
+    units = {"Germany": "A ruh, A ber, F kie", "France": "A mun, A par, A mar"}
+    chosen = orders("F1902M", units, {"Germany": "mun ber kie bel hol", "France": "par bre mar"}, seed)
+
+    assert sum(order.endswith("- mun") for order in chosen) == 2 and any(" S " in each for each in chosen)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 def test_it_cuts_the_support_that_would_save_a_centre(seed):
     units = {"Russia": "A arm, F bla, A syr", "Turkey": "A ank, A smy"}
     chosen = orders("F1903M", units, {"Russia": "sev rum bul", "Turkey": "ank smy con"}, seed)

@@ -3,6 +3,7 @@
 import pytest
 
 from gm.computer.deals.terms import Deal, Peace
+from gm.computer.deals.trust import Repute
 from gm.computer.regard import regards
 from gm.game.course import reports_of
 from gm.rules.phase import Phase
@@ -45,7 +46,8 @@ def test_in_the_fog_it_knows_only_what_it_saw():
 
 def test_it_trusts_a_power_less_for_a_broken_promise():
     peace = Deal("Italy", "France", (Peace(),), Phase.from_code("S1903M"), None)
-    assert regard_for("Italy", "standard", [peace]).trust < regard_for("Italy", "standard").trust / 2
+    broken, unpromised = (Repute(regard_for("Italy", "standard", deals)) for deals in ([peace], []))
+    assert broken.trust < unpromised.trust / 2
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from gm.computer.deals.situation import Situation, next_move
+from gm.computer.deals.situation import Situation
 from gm.computer.deals.terms import Deal, Gives, Peace, Reason, Stand, Why
 from gm.computer.deals.worth import of_term
+from gm.rules.phase import coming_move
 from gm.rules.units import Power
 
 _BURDEN = -0.25
@@ -21,7 +22,7 @@ def notices(situation: Situation) -> list[Stand]:
     worths = {
         partner: _worth(deals, situation)
         for partner, deals in by_partner.items()
-        if next_move(min(each.first for each in deals)) < situation.move
+        if coming_move(min(each.first for each in deals).next) < situation.move
     }
     ended = [each for each in by_partner if fronts.lead(each) == 1]
     ended = (

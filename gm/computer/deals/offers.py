@@ -68,7 +68,10 @@ def counters(situation: Situation, refused: Deal) -> Iterator[Deal]:
     power, terms = situation.power, refused.terms
     other = refused.partner_of(power)
     deal = replace(refused, proposer=power, other=other)
-    if deal.last and deal.last.year > situation.move.year:
+    if deal.last and deal.last.year > (year := situation.last_year(other)):
+        deal = replace(deal, last=max(replace(deal.last, year=year), deal.first))
+        yield deal
+    elif deal.last and deal.last.year > situation.move.year:
         yield replace(deal, last=None)
     if any(isinstance(each, Support | Convoy) and each.unit.power == power for each in deal.orders):
         returns = (each for each in _supported_moves(situation, power, other) if _are_apart(terms, each))

@@ -12,14 +12,14 @@ from gm.computer.deals.worth import victim_of
 from gm.rules.orders import Convoy, Move, Support
 from gm.rules.units import Province, province_of
 
-_YEARS_BOUND, _YEARS_UNFORGIVEN = 2, 1
+_YEARS_UNFORGIVEN = 1
 _FEARED = 0.4
 """The lead from which a power is called a danger."""
 
 
 def objection(deal: Deal, situation: Situation) -> Reason | None:
     """Returns what rules a deal out, whatever the search would make of it."""
-    partner, move = deal.partner_of(situation.power), situation.move
+    partner = deal.partner_of(situation.power)
     own = (each for each in situation.binding if each.has_powers_of(deal))
     if not situation.can_give(deal):
         return Reason(Why.CANNOT)
@@ -31,7 +31,7 @@ def objection(deal: Deal, situation: Situation) -> Reason | None:
         return Reason(Why.BROKE_WORD)
     if province := _center_given_up(deal, situation):
         return Reason(Why.NEEDS_THE_PLACE, province=province)
-    if deal.last and deal.last.year > move.year + (0 if situation.fronts.lead(partner) else _YEARS_BOUND):
+    if deal.last and deal.last.year > situation.last_year(partner):
         return Reason(Why.TOO_LONG)
     return None
 

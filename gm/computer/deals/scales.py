@@ -63,13 +63,9 @@ class _Opinion:
 
     def gain(self, deal: Deal) -> float:
         situation = self.situation
-        partner, binding = deal.partner_of(situation.power), situation.binding
         if situation.has_agreed(deal):
             return 0
-        gain = self._outlook.worth([*binding, deal]) - self._without
-        if gain > 0:
-            # The search allows for the promises broken to this power, but not for those broken to others.
-            gain *= situation.repute(partner).trust / situation.regards[partner].trust
+        gain = self._outlook.worth([*situation.binding, deal]) - self._without
         return gain if deal.orders or deal.last == deal.first else _FOR_YEARS * gain
 
     @cached_property

@@ -11,17 +11,13 @@ from gm.computer.deals.promises import in_force
 from gm.computer.deals.terms import Deal, Peace, Term
 from gm.computer.deals.trust import Repute, repute_of
 from gm.computer.regard import Regard, regards
-from gm.rules.phase import Phase, Stage
+from gm.rules.phase import Phase, Stage, coming_move
 from gm.rules.units import Power
 from gm.views.view import Report, View
 
+_YEARS_BOUND = 2
 _OUTMATCHED = 3
 """A power that has this many times more to lose to a neighbour than to win takes peace where it can."""
-
-
-def next_move(phase: Phase) -> Phase:
-    """Returns the first movement phase after a phase."""
-    return phase.next if phase.next.stage is Stage.MOVEMENT else next_move(phase.next)
 
 
 @dataclass(frozen=True)
@@ -46,8 +42,7 @@ class Situation:
     @cached_property
     def move(self) -> Phase:
         """The coming movement phase."""
-        phase = self.view.phase
-        return phase if phase.stage is Stage.MOVEMENT else next_move(phase)
+        return coming_move(self.view.phase)
 
     @cached_property
     def ahead(self) -> View:
@@ -79,6 +74,13 @@ class Situation:
         if other not in self._reputes:
             self._reputes[other] = repute_of(other, self.regards[other], self.past)
         return self._reputes[other]
+
+    def trust(self, other: Power) -> float:
+        return self.repute(other).trust
+
+    def last_year(self, partner: Power) -> int:
+        """Returns the latest year until which it will bind itself to a power."""
+        return self.move.year + (0 if self.fronts.lead(partner) else _YEARS_BOUND)
 
     def deal_with(self, other: Power, *terms: Term, lasting: bool = False) -> Deal:
         """Makes a deal for the coming move, or one that lasts until notice."""

@@ -10,7 +10,7 @@ from gm.views.view import Report
 
 _REMEMBERED, _FRIENDSHIP = 6, 2
 """For how many moves a stab of another is remembered, and for how many help makes two powers friends."""
-_AFTER_STAB, _AT_PEACE_WITH_ALL = 0.65, 0.75
+_TRUST, _AFTER_BREACH, _AFTER_STAB, _AT_PEACE_WITH_ALL = 0.9, 0.4, 0.65, 0.75
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +23,9 @@ class Repute:
 
     @property
     def trust(self) -> float:
-        """The chance that it keeps a lasting promise."""
-        return self.regard.trust * _AFTER_STAB**self.stabs * (_AT_PEACE_WITH_ALL if self.courts_all else 1)
+        """The chance that it keeps a promise. Both the bargaining and the search go by this."""
+        record = _AFTER_BREACH**self.regard.broken * _AFTER_STAB**self.stabs
+        return _TRUST * record * (_AT_PEACE_WITH_ALL if self.courts_all else 1)
 
 
 def repute_of(other: Power, regard: Regard, past: Sequence[Report]) -> Repute:

@@ -10,9 +10,9 @@ from gm.computer.deals.table import Dealer
 from gm.computer.deals.terms import Against, Deal, KeepsOut, Reason, Stand, Why
 from gm.judge.thinking.apart import Search
 from gm.letters.proposals import Heard, Meaning, read_proposal
-from gm.letters.proposals.heard import coming_move
 from gm.reports.deals import Message, Voice
 from gm.rules.orders import Order
+from gm.rules.phase import coming_move
 
 MOST_OFFERS, _MOST_CHOICES = 2, 3
 

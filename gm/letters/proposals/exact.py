@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import cache
 
 from gm.computer.deals.terms import Against, Deal, Gives, KeepsOut, Peace, Term
-from gm.letters.proposals.heard import Heard, Meaning, coming_move
+from gm.letters.proposals.heard import Heard, Meaning
 from gm.notation.writing import name_place
 from gm.rules.board import Board
 from gm.rules.legality import check_convoy, check_move, check_support
 from gm.rules.orders import Convoy, Hold, Move, Support
-from gm.rules.phase import Phase, Step
+from gm.rules.phase import Phase, Step, coming_move
 from gm.rules.units import Kind, Place, Power, Unit, province_of
 from gm.views.view import View
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from gm.computer.deals.terms import Deal
-from gm.rules.phase import Phase, Stage
 from gm.rules.units import Power, Province
 
 
@@ -35,8 +34,3 @@ class Heard:
     """It speaks of orders for a later move than the coming one."""
     named: frozenset[Province | Power] = frozenset()
     """Of a message that is unclear: the places and third powers in it."""
-
-
-def coming_move(phase: Phase) -> Phase:
-    """Returns the first movement phase that is yet to be played."""
-    return phase if phase.stage is Stage.MOVEMENT else coming_move(phase.next)

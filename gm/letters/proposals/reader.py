@@ -8,11 +8,11 @@ from gm.computer.deals.terms import Deal, Gives, KeepsOut, Peace, Term
 from gm.letters.proposals.asks import Ask, Context, read_ask, subject_of
 from gm.letters.proposals.clauses import TOPICS, Clause, Cue, Sentence, sentences_of
 from gm.letters.proposals.exact import read_exact
-from gm.letters.proposals.heard import Heard, Meaning, coming_move
+from gm.letters.proposals.heard import Heard, Meaning
 from gm.letters.proposals.joint_orders import Forces
 from gm.letters.proposals.times import Time, end_of_year
 from gm.rules.orders import Move
-from gm.rules.phase import Phase
+from gm.rules.phase import Phase, coming_move
 from gm.rules.units import Power, province_of
 from gm.views.view import View
 

@@ -3,8 +3,7 @@
 import re
 from typing import TypeAlias
 
-from gm.letters.proposals.heard import coming_move
-from gm.rules.phase import Phase, Step
+from gm.rules.phase import Phase, Step, coming_move
 
 Time: TypeAlias = Phase | None
 """The last move that a deal covers. None is until notice."""
