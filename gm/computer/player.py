@@ -183,11 +183,11 @@ def _adjustments(view: View, belief: Belief, random: Random) -> list[Order]:
 def _centers_at_risk(view: View) -> int:
     """Returns how many of the power's centres a rival's retreat may yet take."""
     exposed = {center for center in view.own_centers if center not in view.units and view.combined}
-    if view.blind:
-        unseen = exposed - view.board.homelands[view.power or ""]
+    if not view.sees_all_in_sight:
+        unseen = exposed - view.sight
         return len(unseen | exposed.intersection(view.warnings))
     return sum(
-        any(province_of(place) in exposed for place in each.options or ())
+        any(province_of(place) in exposed for place in view.possible_retreats(each))
         for each in view.dislodged
         if each.unit.power != view.power
     )

@@ -127,9 +127,15 @@ def _seen(deal: Deal, deals: Sequence[Deal], report: Report) -> Iterator[Breach]
     if not (before.blind and before.power in deal.powers):
         return
     partner = deal.partner_of(before.power)
-    lost = [each.unit.province for each in after.dislodged if each.by == partner]
+    lost = [
+        each.unit.province
+        for each in after.dislodged
+        if (each.unit.power, each.by) == (before.power, partner)
+    ]
     entered = [
-        at for at, unit in after.units.items() if unit.power == partner and before.units.get(at) != unit
+        at
+        for at, unit in after.units.items()
+        if unit.power == partner and before.units.get(at) != unit and at in before.sight
     ]
     agreed = {target_of(order) for order in _agreed(deal, deals, phase)}
     for at in (each for each in lost + entered if each not in agreed):
