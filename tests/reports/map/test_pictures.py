@@ -150,6 +150,15 @@ def test_the_pictures_own_dot_gives_way_in_a_centre_and_nowhere_else(tmp_path):
     assert in_rome == land_of(board, "Rome") and style.brightness(at_sea) < 120
 
 
+def test_colours_that_meet_with_no_line_between_get_one(tmp_path):
+    image = picture()
+    ImageDraw.Draw(image).rectangle((301, 255, 459, 265), "#00ff00")
+    seen = colors_at(
+        opening(read_board(write_board(tmp_path, image))), *((440, y + 0.5) for y in range(250, 260))
+    )
+    assert min(map(style.brightness, seen)) < 150
+
+
 def test_given_colours_that_are_alike_or_like_the_fog_get_land_that_is_not():
     colors = colors_from(["One", "Two", "Grey"], {"One": "#ff0000", "Two": "#fa0505", "Grey": "#b0b0b0"})
     lands = [style.FOG_LAND, *(each.land for each in colors.values())]

@@ -14,7 +14,7 @@ MOST_PNG_BYTES, WEBP_SIDE = 300_000, 2000
 @dataclass(frozen=True, eq=False)
 class Backdrop:
     image: Image.Image
-    """In RGBA, at the picture's own size."""
+    """In RGBA, at the picture's own size or the map's, whichever is smaller."""
     has_names: bool
     """It shows the names of the provinces, so we draw none."""
 

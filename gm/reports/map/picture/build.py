@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from math import ceil, sqrt
 
-from PIL import Image, ImageChops, ImageOps
+from PIL import Image, ImageChops, ImageFilter, ImageOps
 
 from gm.board_picture import open_picture
 from gm.reports.map.drawing import style
@@ -31,6 +31,8 @@ SPOT = 22
 CLEAR = (0, 0, 0, 0)
 OPACITY = 150
 """Of the picture, so that its lines are softer than the pieces, and the fog shows through it."""
+THIN_OPACITY = 200
+"""Of one that is hardly enlarged, whose lines are thin."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +75,8 @@ def picture_geometry(board: Board, table: Table, files: Files, found: Survey | N
     borders = tuple(trace(numbers, areas.regions, complex(width / across, height / down)))
     bare, whole = (ImageOps.expand(each, (0, head, 0, 0), style.PAPER) for each in layers)
     outlines, has_names, ink = outlines_of(borders), table.get("has_names", False), _ink(whole)
+    for layer in (bare, whole):
+        layer.thumbnail((width, height))
     backdrop = Backdrop(whole, has_names)
 
     def ink_in(corner: Point, opposite: Point) -> float:
@@ -117,11 +121,11 @@ def _within(value: float, limit: int) -> int:
 def _layers(board: Board, found: Survey, overlay: Image.Image | None) -> tuple[Image.Image, ...]:
     """Returns the regions, the picture without its flat colours, and the same under the overlay.
 
-    The dots that mark centres are taken out of all three.
+    The dots that mark centres are taken out, and a border that has no line gets one.
     """
     picture, areas, numbers = found.picture, found.areas, found.areas.numbers.copy()
     bare = Image.alpha_composite(Image.new("RGBA", picture.size, style.WHITE), picture.convert("RGBA"))
-    bare.putalpha(OPACITY)
+    bare.putalpha(OPACITY if found.scale > 1.5 or areas.covered else THIN_OPACITY)
     bare.paste(CLEAR, mask=areas.flat)
     top = _see_through(overlay.convert("RGBA")) if overlay else Image.new("RGBA", picture.size)
     for layer in (bare, top):
@@ -131,7 +135,25 @@ def _layers(board: Board, found: Survey, overlay: Image.Image | None) -> tuple[I
                 layer.paste(CLEAR, box)
                 if layer is bare:
                     numbers.paste(number, box)
-    return numbers, bare, Image.alpha_composite(bare, top)
+    whole, edges = Image.alpha_composite(bare, top), _edges(numbers, areas)
+    for layer in (bare, whole):
+        near_ink = _ink(layer).filter(ImageFilter.BoxBlur(2)).point([0] + [255] * 255)
+        layer.paste((*style.channels(style.INK), OPACITY), mask=ImageChops.subtract(edges, near_ink))
+    return numbers, bare, whole
+
+
+def _edges(numbers: Image.Image, areas: Areas) -> Image.Image:
+    """Returns a mask of the pixels at which one flat area meets another."""
+    first = {
+        areas.regions.index(each): areas.regions.index(group[0]) for group in areas.shared for each in group
+    }
+    joined, (width, height) = numbers.point([first.get(n, n) for n in range(256)]), numbers.size
+    edges = Image.new("L", numbers.size)
+    across, down = (
+        ImageChops.difference(joined, ImageChops.offset(joined, *step)) for step in ((1, 0), (0, 1))
+    )
+    edges.paste(ImageChops.lighter(across, down).crop((1, 1, width, height)), (1, 1))
+    return edges.point([0] + [255] * 255)
 
 
 def _ink(layer: Image.Image) -> Image.Image:
