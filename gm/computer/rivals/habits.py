@@ -22,6 +22,8 @@ _STYLES, _SPREAD, _FIRMNESS = 12, 0.5, 1.3
 """How many styles the guesses are in, how widely those are drawn, and how strictly each is followed."""
 _SAMPLE = 24
 """How many guesses a rival's real orders are marked against."""
+_MOST_MARKED = 6
+"""How many rivals are marked for a phase. Each mark is a search of the whole board."""
 _AIDS_AGAIN = 0.5
 """The chance that a unit which stays repeats its aid to another power."""
 _DOUBT = 0.15
@@ -91,7 +93,8 @@ class _PastMoves:
 
     def marks(self, style: Estimate, random: Random) -> Iterator[float]:
         guesses = {power: _draw(each, style, _SAMPLE, random) for power, each in self._guessers.items()}
-        for ways in (self._ways[power] for power in self._rivals):
+        marked = random.sample(self._rivals, _MOST_MARKED) if self._rivals[_MOST_MARKED:] else self._rivals
+        for ways in (self._ways[power] for power in marked):
             yield mark_of(ways.tidy(_orders_given(self._report, ways), random), ways, guesses, random)
 
 
