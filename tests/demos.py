@@ -18,7 +18,7 @@ class PlayedDemo:
     folder: Path
 
 
-@pytest.fixture(scope="session", params=["standard", "blind"])
+@pytest.fixture(scope="session", params=["standard", "blind", "fog"])
 def played_demo(request, tmp_path_factory):
     """What `gm demo` printed and saved, having ended well and with no complaint."""
     own = tmp_path_factory.getbasetemp()

@@ -7,12 +7,8 @@ from gm.views.view import View
 
 def announced_arrivals(view: View) -> set[Province]:
     """Returns the provinces to which the View's warnings, or its foreign dislodged units, point."""
-    places = (
-        place
-        for each in view.dislodged
-        if each.unit.power != view.power
-        for place in (view.board.steps(each.unit) if each.options is None else each.options)
-    )
+    foreign = (each for each in view.dislodged if each.unit.power != view.power)
+    places = (place for each in foreign for place in view.possible_retreats(each))
     return {*view.warnings, *map(province_of, places)} - view.units.keys()
 
 

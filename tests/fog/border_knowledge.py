@@ -2,6 +2,7 @@
 
 from gm.rules.orders import Convoy, Misorder, Move, Retreat, Support, Waive, power_of
 from gm.rules.phase import Step
+from tests.fog.knowledge import underlined
 
 
 def owners(position):
@@ -24,10 +25,10 @@ def is_out(position, power):
 
 
 def sight(position, power):
-    """Rule 1, and Kendter's ninth: an eliminated power sees nothing."""
+    """Rule 1, and Kendter's ninth. A centre is its old owner's until the Fall retreats are over."""
     if is_out(position, power):
         return set()
-    held = posts(position, power) | {at for at, owner in owners(position).items() if owner == power}
+    held = posts(position, power) | {at for at, owner in position.centers.items() if owner == power}
     return held.union(*(position.board.neighbours[at] for at in held))
 
 
@@ -63,18 +64,31 @@ def named(order):
     return {place[:3] for place in places}
 
 
-def reported(outcome, power):
-    """Rules 3 and 4: the orders that the power is told of, and whether each failed.
+def as_given(order):
+    """An order without what the judge made of it for its writer, which would tell what that power sees."""
+    match order:
+        case Misorder(_, attempt) if attempt:
+            return as_given(attempt)
+        case Support(unit, _, target, to):
+            return Support(unit, None, target[:3], to)
+    return order
 
-    A foreign unit that had no order looks like one that held, since nobody is told who is absent. A waive
-    is nowhere, so it is never in sight.
+
+def reported(outcome, power):
+    """Rules 3 and 4: the orders that the power is told of, and whether each is known to have failed.
+
+    Whether a unit went is plain, and a power knows that its support was cut. Any other failure must follow
+    from the rest. A unit that had no order looks like one that held, since nobody is told who is absent. A
+    foreign adjustment that was not made is nowhere, so it is not in sight.
     """
-    seen = sight(outcome.before, power)
-    return {
-        each.order: each.failed
-        for each in outcome.rulings
-        if power_of(each.order) == power or (not isinstance(each.order, Waive) and named(each.order) <= seen)
-    }
+    seen, cut, told = sight(outcome.before, power), underlined(outcome, power), {}
+    for each in outcome.rulings:
+        order, is_winter = as_given(each.order), outcome.before.phase.step is Step.WINTER
+        if power_of(order) == power:
+            told[order] = cut.get(each.order, each.failed)
+        elif not (isinstance(order, Waive) or (is_winter and each.failed)) and named(order) <= seen:
+            told[order] = each.failed and isinstance(order, Move | Retreat)
+    return told
 
 
 def standoffs(outcome, power):
@@ -95,7 +109,8 @@ def may_ask_about(position, power):
     kept = {at for at, unit in position.units.items() if unit.power == power}
     centers = {at for at, owner in owners(position).items() if owner == power}
     if position.phase.step is Step.FALL_RETREATS:
-        centers -= {at[:3] for each in position.dislodged if each.unit.power != power for at in each.options}
+        beaten = standing(position, power)["others dislodged"]
+        centers -= {at[:3] for unit in beaten for at in position.board.steps(unit)}
     return (kept | centers).union(*(position.board.neighbours[at] for at in kept | centers))
 
 

@@ -9,11 +9,12 @@ WORLDS = (
     {"Austria": ("A Vie", "A Vie - Gal"), "Turkey": ("A Con", "A Con - Bul")},
     {"Turkey": ("F Eng, A Spa", "F Eng - Iri")},
 )
+FURTHER_OFF = {"Turkey": ("F Iri, A Por", "F Iri - NAO")}
 
 
 def imported_game(club, world):
     """In world 1 Austria is out before the import, and Turkey stands elsewhere."""
-    hidden = WORLDS[world]
+    hidden = FURTHER_OFF if world and club.fog == "fog" else WORLDS[world]
     units, orders = ("".join(f"{power}: {own[n]}\n" for power, own in hidden.items()) for n in (0, 1))
     file = club.folder / "game.txt"
     file.write_text(SEEN + units + ORDERS + orders)

@@ -128,7 +128,8 @@ def story(club, world):
     )
     deadline()
     france("A Par - Gas\nREADY", to=welcome, headers=vouched("France"))
-    behind_the_fog("England", "A Pic retreats to Bel\nPOSTCARD")
+    # In the fog by borders, France would see that order.
+    behind_the_fog("England", "A Pic retreats to Bel\nPOSTCARD" if club.fog == "blind" else "POSTCARD")
     france(f"A Bur retreats to Gas\nPOSTCARD\nIF A Bur survives\nA Gas - Mar\nENDIF\n{ASKING}")
     france("CLEAR\nA Bur retreats to Mar")
     club.send(GM, "SEPARATE\nRESIGN\nEDIT")
@@ -320,9 +321,10 @@ def corrections(club, world):
     if world:
         club.send(GM, "EDIT remove NTH, center Con Russia")
     club.send("France", ASKING)
-    club.send(GM, f"EDIT move Bur Mar\nmove Pic {'Wal' if world else 'Yor'}\ncenter Bre {POWERS[world]}")
+    owner, far = (POWERS[world], "Pie") if club.fog == "blind" else ("Austria", "Tus")
+    club.send(GM, f"EDIT move Bur Mar\nmove Pic {'Wal' if world else 'Yor'}\ncenter Bre {owner}")
     club.send(GM, "ROLLBACK")
-    club.send(GM, f"EDIT add Italy A Gas, remove {'Pie' if world else 'Ven'}")
+    club.send(GM, f"EDIT add Italy A Gas, remove {far if world else 'Ven'}")
     club.now = club.deadline - timedelta(hours=1)
     club.run()
     club.send(GM, f"EDIT add Turkey A {'Syr' if world else 'Fin'}")

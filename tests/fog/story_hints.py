@@ -18,7 +18,9 @@ def story(club, world):
     club.play(Germany="A Mun - Bur\nA Ruh S A Mun - Bur")
     assert "A Burgundy retreats to" in club.write("France", "HINT")
     with patch.object(hints, "MOST_IN_A_PHASE", 1):
-        assert "the most for one phase" in club.write("France", "A Bur - Gas\nPOSTCARD\nHINT")
+        answers = club.send("France", "A Bur - Gas\nPOSTCARD\nHINT")
+        # Only Blind has postcards, which call for a new hint.
+        assert club.fog != "blind" or "the most for one phase" in to(answers, "France")
     club.play()
     assert "nothing to suggest" in club.write("France", "HINT")
     club.play()

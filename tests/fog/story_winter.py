@@ -5,8 +5,9 @@ from tests.fog.comparing import whole_mail
 
 
 def story(club, world):
-    supporter = ["bel", "ruh"][world]
-    units = {"France": "A bur, A par, A mar", "Germany": f"A mun, A {supporter}"}
+    """In the fog by borders the supporter is in sight, so only a unit further off differs."""
+    supporter, other = (["bel", "ruh"][world], "") if club.fog == "blind" else ("bel", ", A kie" * world)
+    units = {"France": "A bur, A par, A mar", "Germany": f"A mun, A {supporter}{other}"}
     club.start(variant=club.fog, at=position(units, "F1901M"), reminders="2h")
     club.play(Germany=f"A Mun - Bur\nA {supporter} S A Mun - Bur")
     assert "You may still order 1 build" in club.write("France", "A Bur retreats to Ruh")

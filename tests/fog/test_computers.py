@@ -8,9 +8,9 @@ from tests.fog.comparing import whole_mail
 from tests.fog.worlds import make_pair
 
 
-@pytest.mark.parametrize("seed", [2, 4])
-def test_it_is_given_the_same_and_orders_the_same_in_both_worlds(clubs, monkeypatch, seed):
-    pair, honest = make_pair(seed, deadlines=4), thinker.choose_orders
+@pytest.mark.parametrize(("seed", "variant"), [(2, "blind"), (4, "blind"), (3, "fog")])
+def test_it_is_given_the_same_and_orders_the_same_in_both_worlds(clubs, monkeypatch, seed, variant):
+    pair, honest = make_pair(seed, deadlines=4, variant=variant), thinker.choose_orders
 
     def thoughts(world):
         """The GM enters the pair's own orders for it, which keep the worlds alike from its seat."""

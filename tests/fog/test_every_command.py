@@ -6,6 +6,7 @@ A command, template or phrase that the story does not reach fails here, so that 
 import re
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from unittest.mock import patch
@@ -105,6 +106,26 @@ def test_every_command_and_every_template_gives_the_same_mail_in_both_worlds(clu
     }
     assert set(Verb) - verbs == set()
     assert set(all_wording()) - used == set()
+
+
+def named_stories():
+    yield pytest.param(story, id="main", marks=pytest.mark.slow)
+    yield pytest.param(lambda club, world: afterlife(club, ["A Par H", "A Par - Bre"][world]), id="afterlife")
+    yield pytest.param(partial(own_words, gm_plays=False), id="own_words", marks=pytest.mark.slow)
+    yield pytest.param(partial(own_words, gm_plays=True), id="gm_plays")
+    for each in (post_troubles, short_table, imported_game, past_games, corrections):
+        yield pytest.param(each, id=each.__name__, marks=pytest.mark.slow)
+    for each in side_stories():
+        yield pytest.param(each, id=each.__module__.rpartition(".")[2], marks=pytest.mark.slow)
+
+
+@pytest.mark.parametrize("tell", list(named_stories()))
+def test_each_story_gives_the_same_mail_in_both_worlds_of_the_fog_by_borders(clubs, tell):
+    one, other = (clubs(judge={"maps": True}) for _ in range(2))
+    one.fog = other.fog = "fog"
+    with maps_only_for("France"):
+        for seen, seen_there in zip(tell(one, 0), tell(other, 1), strict=True):
+            assert seen.splitlines() == seen_there.splitlines()
 
 
 def leak_who_is_missing(monkeypatch):

@@ -77,7 +77,8 @@ def _next_step(random, options, courses, power, kept):
             for course in courses
         )
         if account is border_knowledge:
-            others = others[0], _alike_in_sight(random, *others, courses[0].position, power)
+            first = _with_long_shots(random, others[0], courses[0])
+            others = first, _alike_in_sight(random, first, others[1], courses[0].position, power)
         counted = own if kept else [own[-1].replace("CLEAR", "")]
         turns, carried = zip(
             *(
@@ -91,6 +92,16 @@ def _next_step(random, options, courses, power, kept):
         ) == account.learned(turns[1].outcomes, power):
             return Step(own, others), turns, carried
     return None
+
+
+def _with_long_shots(random, letters, course):
+    """Adds convoys and orders that may be impossible, which are read by what their own writer sees."""
+    position, letters = course.position, dict(letters)
+    for unit in sorted(position.units.values()) if course.phases[-1].stage is Stage.MOVEMENT else ():
+        if unit.power in letters and random.random() < 0.2:
+            lines = [line for line in letters[unit.power].splitlines() if not line.startswith(f"{unit} ")]
+            letters[unit.power] = "\n".join([*lines, _any_order(random, unit, position.board)])
+    return letters
 
 
 def _alike_in_sight(random, first, second, position, power):

@@ -43,7 +43,7 @@ def test_a_seed_repeats_in_any_process_and_a_bad_line_stops_no_other():
             "units": OPENING,
             "power": "russia",
         }
-        for variant in ("standard", "blind")
+        for variant in ("standard", "blind", "fog")
     ]
     status, answers = suggest([{**good[0], "power": "Spain"}, *good], "--seed", "7", PYTHONHASHSEED="1")
 
