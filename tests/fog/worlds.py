@@ -77,7 +77,8 @@ def _next_step(random, options, courses, power, kept):
             for course in courses
         )
         if account is border_knowledge:
-            first = _with_long_shots(random, others[0], courses[0])
+            own = [*own[:-1], _short_of_surprises(random, own[-1], courses, calm)]
+            first = _with_long_shots(random, others[0], courses[0], calm)
             others = first, _alike_in_sight(random, first, others[1], courses[0].position, power)
         counted = own if kept else [own[-1].replace("CLEAR", "")]
         turns, carried = zip(
@@ -94,11 +95,28 @@ def _next_step(random, options, courses, power, kept):
     return None
 
 
-def _with_long_shots(random, letters, course):
+def _short_of_surprises(random, letter, courses, calm):
+    """Leaves out ever more of the power's moves that would bring a difference into sight."""
+    one, other = (each.position for each in courses)
+    differences = {
+        at
+        for at in one.board.names
+        if (one.units.get(at), one.centers.get(at)) != (other.units.get(at), other.centers.get(at))
+    }
+
+    def is_risky(line):
+        move = re.fullmatch(r"[AF] \S+ (?:-|retreats to) (\S{3})\S*", line)
+        return move and differences & {move[1], *one.board.neighbours[move[1]]}
+
+    lines = (line for line in letter.splitlines() if not (is_risky(line) and random.random() < 4 * calm))
+    return "\n".join(lines)
+
+
+def _with_long_shots(random, letters, course, calm):
     """Adds convoys and orders that may be impossible, which are read by what their own writer sees."""
     position, letters = course.position, dict(letters)
     for unit in sorted(position.units.values()) if course.phases[-1].stage is Stage.MOVEMENT else ():
-        if unit.power in letters and random.random() < 0.2:
+        if unit.power in letters and random.random() < 0.2 * (1 - calm):
             lines = [line for line in letters[unit.power].splitlines() if not line.startswith(f"{unit} ")]
             letters[unit.power] = "\n".join([*lines, _any_order(random, unit, position.board)])
     return letters
