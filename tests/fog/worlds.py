@@ -52,7 +52,9 @@ def _try_pair(random, seed, deadlines, settings, ahead):
     board = options.load_board()
     power = board.powers[seed % len(board.powers)]
     first, account = _crowded(random, power, board), ACCOUNTS[options.variant]
-    pair = Pair(power, settings, (first, _disguised(random, first, power, account)))
+    gently = account is border_knowledge and seed % 4 != 0
+    second = _reshuffled(random, first, power) if gently else _disguised(random, first, power, account)
+    pair = Pair(power, settings, (first, second))
     assert account.standing(pair.starts[0], power) == account.standing(pair.starts[1], power)
     courses = [Course(each) for each in pair.starts]
     kept = [{}, {}] if ahead else None
@@ -79,7 +81,7 @@ def _next_step(random, options, courses, power, kept):
         if account is border_knowledge:
             own = [*own[:-1], _short_of_surprises(random, own[-1], courses, calm)]
             first = _with_long_shots(random, others[0], courses[0], calm)
-            others = first, _alike_in_sight(random, first, others[1], courses[0].position, power)
+            others = _alike_in_sight(random, first, others[1], courses[0].position, power)
         counted = own if kept else [own[-1].replace("CLEAR", "")]
         turns, carried = zip(
             *(
@@ -123,18 +125,18 @@ def _with_long_shots(random, letters, course, calm):
 
 
 def _alike_in_sight(random, first, second, position, power):
-    """The second world's letters, with the first's orders for units in sight, but for some that hold."""
+    """Both worlds' letters, with the first's orders for units in sight, but for some that hold."""
     sight = border_knowledge.sight(position, power)
 
     def is_seen(line):
         return re.search(r"\b[AF] (\S{3})", line)[1] in sight
 
-    def mixed(rival):
+    def mixed(rival, letters):
         seen = [line for line in first[rival].splitlines() if is_seen(line)]
-        unseen = [line for line in second[rival].splitlines() if not is_seen(line)]
-        return "\n".join(line for line in seen + unseen if not line.endswith(" H") or random.random() < 0.5)
+        unseen = [line for line in letters[rival].splitlines() if not is_seen(line)]
+        return "\n".join(line for line in unseen + seen if not line.endswith(" H") or random.random() < 0.5)
 
-    return {rival: mixed(rival) for rival in first}
+    return tuple({rival: mixed(rival, letters) for rival in first} for letters in (first, second))
 
 
 def _play(options, course, power, own, others, on_file):
@@ -196,6 +198,17 @@ def _disguised(random, position, power, account):
         for at, owner in position.centers.items()
     }
     return replace(position, units=units, centers=centers)
+
+
+def _reshuffled(random, position, power):
+    """Moves unseen units about, clear of the centres, so that Winter's removals in sight stay the same."""
+    board, sight = position.board, border_knowledge.sight(position, power)
+    places = sorted(set(board.names) - sight - board.centers)
+    moved = [position.units[at].power for at in places if at in position.units]
+    units = {at: unit for at, unit in position.units.items() if at not in places}
+    for owner, at in zip(moved, random.sample(places, len(moved)), strict=True):
+        units[at] = _unit(random, owner, at, board)
+    return replace(position, units=units)
 
 
 def _unit(random, power, province, board):
