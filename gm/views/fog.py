@@ -86,6 +86,9 @@ def _as_seen(order: Order, before: View) -> Order:
     match order:
         case Misorder(_, Support() | Convoy() | Retreat() as attempt):
             return _as_seen(attempt, before)
+        # Its writer may have seen that there were no fleets to convoy it.
+        case Misorder(unit, Move(_, to) as attempt) if not before.board.landings(unit, province_of(to)):
+            return attempt
         case Support():
             at = province_of(order.target)
             other = before.units.get(at)
