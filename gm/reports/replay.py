@@ -98,7 +98,7 @@ class ReplayFrame:
 
     @property
     def counts(self) -> Counter[Power]:
-        return Counter(self.view.centers.values())
+        return self.view.counts
 
 
 def render_replay(templates: Templates, replay: Replay) -> str:

@@ -47,6 +47,10 @@ def answer_each(text: str, answer: Answerer) -> Iterator[dict[str, Any]]:
 
 def read_scenario(data: Mapping[str, object], boards: BoardFolder = NO_FOLDER) -> Scenario:
     """Reads one scenario. Raises ValueError, naming the key."""
+    if "board_files" in data:
+        from gm.scenario.importing.held_board import with_held_board
+
+        data = with_held_board(data)
     given = _typed(data, "options", dict, {})
     with within("options"):
         options = read_options(pin_board(given, boards.find))

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -23,6 +25,13 @@ def export(club):
 def saved(club, data):
     (club.folder / "game.json").write_text(json.dumps(data))
     return club.folder / "game.json"
+
+
+def test_another_process_adjudicates_and_suggests_without_the_folder(club, export):
+    file = saved(club, export | {"steps": [{"phase": "S1901M", "orders": {}}]})
+    for command, words in (("adjudicate", POWERS[-1]), ("suggest", "F1901M")):
+        run = [sys.executable, "-m", "gm", command, "--json", file]
+        assert words in subprocess.run(run, capture_output=True, text=True, check=True).stdout
 
 
 def test_a_new_game_has_the_held_board_and_its_picture(club, export):
