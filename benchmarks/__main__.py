@@ -6,6 +6,7 @@ import sys
 for name in (
     "adjudication",
     "big_board",
+    "deals",
     "maps",
     "letters",
     "mail_count",

@@ -18,7 +18,8 @@ from gm.rules.phase import Phase
 from gm.rules.units import Place, Power
 
 _WORD = re.compile(r"[\w\u0300-\u036f]+")
-_LONGEST_NAME = 8
+_LONGEST_NAME, _MOST_FOR_INITIALS = 8, 7
+_COUNTRIES = ("us", "usa", "uk", "gb", "eu")
 _PUNCTUATION = frozenset({WordRole.COMMA, WordRole.STOP, WordRole.COLON})
 
 
@@ -96,6 +97,9 @@ def _words_of(tokens: Sequence[Token]) -> list[str]:
 
 
 def _may_be_initials(letters: Sequence[str], board: Board) -> bool:
+    """Whether each letter may stand for a power. Among many powers, nearly any short word would."""
+    if len(letters) > 1 and (len(board.powers) > _MOST_FOR_INITIALS or "".join(letters) in _COUNTRIES):
+        return False
     return set(letters) <= initials_of(board).keys() and len(set(letters)) == len(letters)
 
 
