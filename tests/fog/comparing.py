@@ -11,7 +11,7 @@ from gm.reports.news import scene_of
 from gm.reports.plain import receipt_text, results_text
 from gm.reports.receipts import planned_scene
 from gm.reports.templating import Templates
-from tests.club import GM
+from tests.club import GM, address
 from tests.letters.reading import take_letter
 
 TEMPLATES = Templates()
@@ -41,14 +41,15 @@ def on_paper(pair, world):
 def by_post(club, pair, world):
     with maps_only_for(pair.power):
         start = pair.starts[world]
-        club.start(players=start.board.powers, at=start, misses=99, **pair.settings)
+        players = {power: address(power.replace(" ", "-")) for power in start.board.powers}
+        club.start(players=players, at=start, misses=99, **pair.settings)
         for step in pair.steps:
             for power, text in [*step.others[world].items(), *((pair.power, each) for each in step.own)]:
                 if text:
-                    club.post(power, text)
+                    club.post(players[power], text)
             club.run()
             club.send(GM, "PROCESS")
-    return whole_mail(club, pair.power)
+    return whole_mail(club, players[pair.power])
 
 
 def maps_only_for(*powers):
