@@ -45,7 +45,6 @@ CLOSE = board_of(HRE, "Russia", "England", "East Rome", "West Rome")
         (WORLD, "SA", ("South-Africa",)),
         (WORLD, "US", None),
         (WORLD, "CK", None),
-        (WORLD, "NE", ("NearEast",)),
         (board_of("USA", "Spain", "Britain", "Germany"), "GB", None),
         (WORLD, "Indo", ("Indonesia",)),
         (WORLD, "India", ("India",)),
