@@ -1,7 +1,9 @@
 """What a View says of places and of the units that can go there, in the words that templates print."""
 
+from dataclasses import replace
+
 from gm.notation.writing import name_place, write_place
-from gm.reports.situation import names
+from gm.reports.situation import Situation, names
 from gm.rules.routes import has_route
 from gm.rules.units import Kind, Province, Unit
 from gm.views.view import View
@@ -40,6 +42,9 @@ class PlaceNews:
         self.is_owner_known = at in view.known_centers
         self.unit = UnitNews(view, unit) if unit else None
         self.in_sight = at in view.sight
+        earlier = Situation(_remembering_only(view, at))
+        self.last_seen = next(iter(earlier.last_seen), None)
+        self.last_owner = next(iter(earlier.last_owners), None)
         self.neighbours = names(board.neighbours[at], board)
         self.coasts = {
             write_place(coast, board): names(board.moves[Kind.FLEET][coast], board)
@@ -50,6 +55,14 @@ class PlaceNews:
         self.convoyed_to_by = [
             UnitNews(view, each) for each in others if each not in near and can_sail(view, each, at)
         ]
+
+
+def _remembering_only(view: View, at: Province) -> View:
+    return replace(
+        view,
+        last_seen=tuple(each for each in view.last_seen if each.unit.province == at),
+        last_owners=tuple(each for each in view.last_owners if each.center == at),
+    )
 
 
 def own_units(view: View) -> list[Unit]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from gm.rules.legality import landing
-from gm.rules.orders import Build, Move, Remove, Retreat
+from gm.rules.orders import Build, Move, Remove, Retreat, Waive
 from gm.rules.phase import Stage
 from gm.rules.rulings import Cause
 from gm.rules.units import Place, Province, province_of
@@ -59,7 +59,10 @@ def _note_edits(units: dict[Province, LastSeen], owners: dict[Province, LastOwne
 
 
 def _follow_orders(units: dict[Province, LastSeen], report: Report) -> None:
-    """Moves the sightings as the reported orders moved the units, which may now be out of sight."""
+    """Dates and moves the sightings by the reported orders of units that may now be out of sight."""
+    for order in (each.order for each in report.rulings if report.phase.stage is Stage.MOVEMENT):
+        if not isinstance(order, Waive) and (seen := units.get(order.unit.province)):
+            units[order.unit.province] = replace(seen, phase=report.phase)
     done = [each.order for each in report.rulings if not each.failed]
     for order in done:
         if isinstance(order, Move | Remove):

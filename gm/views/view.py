@@ -38,7 +38,7 @@ class LastSeen:
 
     unit: Unit
     phase: Phase
-    """The last phase after which it stood there."""
+    """The last phase after which it was seen there, or in which its reported order showed it there."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from gm.board_folder import read_board
 from gm.errors import UserError
 from gm.game.options import resolve_settings, settings_for_game
 from gm.positions.listing import list_position
@@ -12,6 +13,7 @@ from gm.scenario.export import export_scenario
 from gm.scenario.importing.files import read_game_file
 from gm.scenario.importing.start import start_from
 from gm.textfile import decode_text
+from tests.picture_boards import BOARD
 from tests.scenario.test_export import careless_game
 
 FORMS = Path(__file__).parent / "positions"
@@ -189,3 +191,29 @@ def test_only_the_phases_with_orders_are_played():
 def test_a_game_that_reached_its_last_year_goes_on_with_a_later_one():
     text = f"Options\nend_year = 1903\n{ATTACK}Fall 1903\nFrance: A Mun H"
     assert start(text, end_year="1905").course.position.phase.code == "W1903A"
+
+
+def test_a_replay_is_refused_with_the_way_to_export(game):
+    game.gm("game", "export", "test", "-o", page := game.folder / "test.html")
+    refusal = game.gm("game", "new", "again", "--from", page, status=1)
+    assert "is a replay" in refusal and "--json" in refusal and "<" not in refusal
+
+
+@pytest.mark.parametrize("form", ["{}", "Spring 1901\nFrance: {}", "Spring 1901\nUnits\n{}", TWO + "{}"])
+def test_a_refusal_quotes_little_of_a_long_line(form):
+    with pytest.raises(UserError) as refusal:
+        start(form.format("<path d='M1 2'/>" * 200))
+    assert len(str(refusal.value)) < 450
+
+
+def test_what_is_odd_in_a_boards_own_opening_is_noted_only_after_the_first_year(tmp_path):
+    (folder := tmp_path / "spare").mkdir()
+    (folder / "board.toml").write_text(BOARD.replace('["A mil"]', '["A mil", "F lig"]'))
+
+    def notes(year):
+        text = f"Spring {year}\nUnits\nMilan: A mil, F lig\nRome: F rom\nCentres\nMilan: mil\nRome: rom"
+        settings = resolve_settings({"board": read_board(folder).key})
+        return start_from(read_game_file(text, "f", lambda _: settings)).notes
+
+    assert not notes(1454)
+    assert "Milan has more units (2) than centres (1)" in notes(1455)[0]

@@ -273,3 +273,14 @@ def test_sight_that_a_retreat_could_take_away_does_not_last():
     assert "naf" in spring.lasting_sight
     assert "naf" in fall.sight - fall.lasting_sight
     assert "bur" in fall.lasting_sight
+
+
+@pytest.mark.parametrize(
+    ("given", "when"),
+    [("A mun H", "S1902M"), ("A mun S A bel - ruh", "S1902M"), ("A mun - kie", "W1901A")],
+)
+def test_a_reported_order_dates_the_sighting(given, when):
+    winter = then(position("W1901A", {**PARIS, "Germany": "mun bel"}, France="A bur", Germany="A mun; A bel"))
+    reports = [slip(winter), slip(then(winter, France="A bur - par", Germany=given))]
+    seen = with_last_seen(reports[-1].after, reports).last_seen
+    assert [each.phase.code for each in seen if each.unit.province == "mun"] == [when]

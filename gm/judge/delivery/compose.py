@@ -41,7 +41,7 @@ class Composer:
         self._office = office
         # A game's mails leave one after another, so what they share is made once.
         self._drawn = lru_cache(maxsize=16)(self._draw)
-        self._history = lru_cache(maxsize=4)(self._history_files)
+        self._history = lru_cache(maxsize=6)(self._history_files)
 
     def compose(self, mail: Posted) -> bytes:
         """Makes the message's bytes, with its map and attachments. Raises Rejected if it cannot."""
@@ -63,9 +63,15 @@ class Composer:
 
         body = mail.body
         if mail.with_history and mail.game_id:
-            files = partial(self._history, mail.game_id, mail.created, self._gets_addresses(mail))
-            yield self._outgoing(mail, body, files(with_press=True))
-            yield self._outgoing(mail, f"{without('press')}\n\n{body}", files(with_press=False))
+            addresses, has_views = self._history_terms(mail)
+            files = partial(self._history, mail.game_id, mail.created, addresses)
+            yield self._outgoing(mail, body, files())
+            noted = f"{without('views')}\n\n{body}" if has_views else body
+            if has_views:
+                yield self._outgoing(mail, noted, files(with_views=False))
+            yield self._outgoing(
+                mail, f"{without('press')}\n\n{noted}", files(with_views=False, with_press=False)
+            )
             body = f"{without('files')}\n\n{body}"
         yield self._outgoing(mail, body)
         for most in (each for each in _CUTS if each < len(body)):
@@ -135,19 +141,28 @@ class Composer:
             # Thunderbird shows any text/calendar as an invitation above the mail, with or without a METHOD.
             yield Attachment("deadline.ics", "application/ics", entry)
 
-    def _gets_addresses(self, mail: Posted) -> bool:
+    def _history_terms(self, mail: Posted) -> tuple[bool, bool]:
+        """Returns whether the reader gets addresses, and whether the replay has a view for each power."""
         with self._office.database.reading() as session:
             seat = session.get_one(Seat, mail.seat_id)
-            return Match.numbered(self._office, session, seat.game_id).disclosure(seat).addresses
+            match = Match.numbered(self._office, session, seat.game_id)
+            return match.disclosure(seat).addresses, match.options.blind
 
     def _history_files(
-        self, game_id: int, _ended: datetime, addresses: bool, with_press: bool
+        self,
+        game_id: int,
+        _ended: datetime,
+        addresses: bool,
+        with_views: bool = True,
+        with_press: bool = True,
     ) -> tuple[Attachment, ...]:
         templates = self._office.templates
         with self._office.database.reading() as session:
             match = Match.numbered(self._office, session, game_id)
             replay = replay_of(match, addresses=addresses)
             true = events_of(match, match.public) if match.finished else []
+        if not with_views:
+            replay = replace(replay, perspectives=replay.perspectives[:1])
         files = []
         if true:
             text = as_text(templates, history_body(templates, true), mailed=False).encode()

@@ -13,6 +13,8 @@ from gm.letters.readers import Names
 from gm.rules.board import Board
 from gm.rules.units import Kind, Power
 
+_RIVALS_UNIT = re.compile(r"\bPOWER(?: s)? (?:arm(?:y|ies)|fleets?|units?)\b")
+_OWN = re.compile(r"\b(?:my|our|i|we)\b")
 _TARGET = re.compile(r"\b(?:to|into|reach|take|enter|attack|invade) (?:the )?(?:PLACE|BOTH)")
 _KIND = re.compile(r"\b(?:fleet|ship|boat|navy|army|armies)")
 _WHERE_TO_BUILD = re.compile(r"\bwhere .*\bbuild")
@@ -40,6 +42,8 @@ class AboutPlaces:
 
     kind: Kind | None
     whose: Power | None
+    about_rival: bool
+    """It asks about a named power's unit, and none of the writer's."""
     names_target: bool
     """A place in it is where some unit would go."""
     about_retreat: bool
@@ -52,6 +56,7 @@ def about_places(sentence: Sentence) -> AboutPlaces:
     return AboutPlaces(
         kind=None if named is None else Kind.ARMY if named[0].startswith("arm") else Kind.FLEET,
         whose=next(iter(sentence.words.powers), None) if "POWER" in text else None,
+        about_rival=_RIVALS_UNIT.search(text) is not None and _OWN.search(text) is None,
         names_target=_TARGET.search(text) is not None,
         about_retreat=_RETREAT.search(text) is not None,
         where_to_build=_WHERE_TO_BUILD.search(text) is not None,

@@ -11,6 +11,7 @@ from gm.rules.phase import Phase, Stage, Step
 from gm.rules.position import Position
 from gm.rules.units import Kind, Power, Province
 
+LONGEST_CAUSE = 400
 RETREATS_CURE = (
     "give the position before the moves, with their orders under the heading Orders, "
     "or the position after the retreats"
@@ -40,7 +41,11 @@ class Count:
 
 
 def refusal(source: str, line: int | None, cause: object) -> UserError:
-    return UserError(f"{source}{f', line {line}' if line else ''}: {cause}.")
+    """Names the file and the line. A cause that quotes a very long line loses its middle."""
+    words = str(cause)
+    if len(words) > LONGEST_CAUSE:
+        words = f"{words[: LONGEST_CAUSE // 3]} ... {words[-LONGEST_CAUSE // 2 :]}"
+    return UserError(f"{source}{f', line {line}' if line else ''}: {words}.")
 
 
 @contextmanager

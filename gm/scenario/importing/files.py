@@ -1,6 +1,7 @@
 """Tells the forms of file apart, and reads each as a scenario."""
 
 import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -23,6 +24,9 @@ from gm.scenario.scenario import ScenarioStep
 
 Settle = Callable[[Mapping[str, str]], dict[str, str]]
 """Turns a file's options into all the settings of the new game."""
+_REPLAY = re.compile(
+    r"\s*<!doctype html>.*<title>[^<]*: a game of Diplomacy</title>", re.DOTALL | re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +48,11 @@ def read_game_file(text: str, source: str, settle: Settle, boards: BoardFolder =
     """Reads a scenario in either form, a pasted list or a spreadsheet. Raises UserError."""
     if not text.strip():
         raise UserError(f"{source} is empty. List each power's units and centres, under the phase to play.")
+    if _REPLAY.match(text):
+        raise UserError(
+            f"{source} is a replay, which is for a browser. "
+            "To start from that game, export it with gm game export NAME --json."
+        )
     if text.lstrip().startswith("{"):
         return _read_json(text, source, settle, boards)
     sections = Sections(source) if is_backstabbr(text) else split_sections(text, source)

@@ -52,7 +52,8 @@ def start_from(file: GameFile) -> Start:
         elif not game.ending:
             _check_expected(file, step, game.course.position)
     _check_playable(file, options, game.course.position)
-    return Start(game.course, game.open_edits, game.deadlines, [*notes, *_oddities(game.course.position)])
+    notes += _oddities(game.course.position, Position.opening(position.board, options.start_year))
+    return Start(game.course, game.open_edits, game.deadlines, notes)
 
 
 def _play(file: GameFile, game: ScenarioGame) -> Iterator[str]:
@@ -146,18 +147,21 @@ def _check_playable(file: GameFile, options: Options, position: Position) -> Non
         raise UserError(f"{file.source}: a game needs two powers, and this position has fewer.")
 
 
-def _oddities(position: Position) -> Iterator[str]:
+def _oddities(position: Position, opening: Position) -> Iterator[str]:
     """Yields what no game by the rules comes to, though it can be played."""
     if position.phase.step is Step.WINTER:
         return
+    # A board's own opening may have such units, and they last until the first Winter.
+    given = [*opening.units.values()] if position.phase.year == opening.phase.year else []
+    spare = Counter(unit.power for unit in given) - Counter(opening.centers.values())
     for power, units in sorted(Counter(unit.power for unit in position.units.values()).items()):
-        if units > position.counts[power]:
+        if units > position.counts[power] + spare[power]:
             yield (
                 f"{power} has more units ({units}) than centres ({position.counts[power]}), "
                 "which the rules allow only in Winter. Check both lists."
             )
     for at, unit in sorted(position.units.items()) if position.phase.step is Step.SPRING_MOVES else ():
-        if at in position.board.centers and position.centers.get(at) != unit.power:
+        if at in position.board.centers and position.centers.get(at) != unit.power and unit not in given:
             yield (
                 f"{unit.power} starts the year in {position.board.names[at]} and does not own it. "
                 "Check the centres and the phase."

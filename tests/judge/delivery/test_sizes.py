@@ -68,3 +68,19 @@ def test_postal_press_that_was_stored_before_the_cap_is_cut_and_the_results_leav
     results = game.play()["Italy"]
     assert len(results.raw) <= 5_000_000 and "too large to send whole" in results
     assert "deadline" in results and game.gm("status") == "ok\n"
+
+
+def test_a_fogs_replay_loses_each_powers_view_before_it_is_left_out(clubs, monkeypatch):
+    def final_report():
+        club = clubs()
+        club.start(variant="fog")
+        club.send("Italy", "BROADCAST\nPeace to all\nENDPRESS")
+        club.play()
+        club.gm("game", "terminate", "test")
+        return to(club.run(), "France")
+
+    whole = final_report()
+    monkeypatch.setattr(compose, "LARGEST_MAIL", len(whole.raw) - 10_000)
+    report = final_report()
+    assert "shows the true board alone" in report and "gm game export" in report and "too large" not in whole
+    assert b"Peace to all" in report.files["test-replay.html"] and "test-history.txt" in report.files

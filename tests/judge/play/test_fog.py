@@ -1,5 +1,7 @@
 """The mail of a game with the fog by borders."""
 
+import pytest
+
 from gm.rules.board import load_board
 from tests.club import GM, position, to
 
@@ -32,7 +34,7 @@ def test_a_slip_has_the_orders_standoffs_units_and_owners_in_sight(club):
     assert not any(each in slip for each in ("Boh", "Kie", "Lon -", "against"))
 
     slip = club.play(France="A Bur - Par")["France"]
-    assert "German army, last seen in Munich in Spring 1902" in slip
+    assert "German army, last seen in Munich in Fall 1902" in slip
     assert "Germany owned Munich in Spring 1902" in slip
 
 
@@ -62,3 +64,25 @@ def test_an_edit_does_not_call_what_went_out_of_sight_gone(club):
     notice = to(club.send(GM, "EDIT\nmove A Bur to Par\nENDEDIT"), "France")
     assert "You can no longer see the place of the German A Mun" in notice
     assert "no longer belongs" not in notice
+
+
+def test_a_question_about_a_place_out_of_sight_gets_what_was_last_seen_there(club):
+    start(club, {"France": "A bur", "Germany": "A mun"})
+    club.play(France="A Bur - Gas")
+    for question in ("Who owns Munich?", "What is in Munich?", "MOVES Munich"):
+        answer = club.write("France", question)
+        assert "Germany owned it in Spring 1902, when you last saw it." in answer
+        assert "The last that you saw there was the German army, in Spring 1902." in answer
+    assert "saw" not in club.write("France", "Who owns Berlin?").text
+
+
+@pytest.mark.parametrize("phase", ["S1902M", "W1902A"])
+def test_a_question_about_a_rivals_unit_is_not_answered_with_ones_own(club, phase):
+    start(club, {"France": "A bur", "Germany": "F bel"}, phase)
+    for question in (
+        "Where is the German fleet?",
+        "Where is Germany's fleet?",
+        "Where can the German fleet go?",
+    ):
+        assert "German fleet, now in Belgium" in club.write("France", question)
+    assert "German fleet, now" not in club.write("France", "Where can my army go against Germany?")

@@ -240,3 +240,13 @@ def test_each_wrong_point_is_named(tmp_path):
         "rom: this must be two whole numbers, such as [120, 85]",
         "corr: board.toml does not have it; did you mean cor?",
     ]
+
+
+def test_a_dot_that_touches_a_name_and_so_stays_is_not_bright_in_the_fog(tmp_path):
+    folder = write_board(tmp_path, keys='picture = "map.png"\noverlay = "names.png"')
+    pen = ImageDraw.Draw(overlay := Image.new("RGBA", (600, 400)))
+    pen.circle((570, 360), 8, "#f8f0f0", "black")
+    pen.rectangle((550, 368, 590, 374), "black")
+    overlay.save(folder / "names.png")
+    view = blind_view(Position.opening(read_board(folder)), "Milan")
+    assert colors_at(Scene("", view), (570, 360)) == [style.FOG_LAND]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from gm.judge.commands.request import Request
 from gm.judge.play.history import turns_of
+from gm.judge.play.remembered import remembered_view
 from gm.letters.everyday.plain_words import plain_words
 from gm.letters.verbs import Command
 from gm.notation.writing import write_order
@@ -43,7 +44,11 @@ def list_moves(request: Request, kind: Kind | None = None) -> None:
 
 def describe_place(request: Request, at: Province, *parts: str) -> None:
     """Says what a place is. `parts` are any of name (with its borders), unit (with its moves) and reach."""
-    request.say("answers/board.place", place=PlaceNews(request.view, at), parts=parts)
+    view = request.view
+    if at not in view.sight and view.sees_all_in_sight:
+        past = remembered_view(request.match, request.disclosure)
+        view = replace(view, last_seen=past.last_seen, last_owners=past.last_owners)
+    request.say("answers/board.place", place=PlaceNews(view, at), parts=parts)
 
 
 def say_if_adjacent(request: Request, one: Province, other: Province) -> None:

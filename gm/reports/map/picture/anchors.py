@@ -1,6 +1,7 @@
 """Chooses where each place's centre, name and dislodged unit go, around the point for its unit."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, partial
 from itertools import product
 
 from gm.reports.map.drawing import style
@@ -35,18 +36,19 @@ def place_anchors(
     def choose(place: Place, reach: Point) -> Point:
         unit, province = units[place], province_of(place)
         near = [(at, reach + other) for at, other in taken if abs(at - unit) < 2.2 * RANGE]
+        corners = box(-0.8 * reach, 0.8 * reach)
+        cost_in = cache(partial(_stray_cost, board, province))
         best, lowest = unit, float("inf")
-        for step in _STEPS:
+        for step in _steps_clear_of_unit(reach):
             if (price := abs(step)) >= lowest:
                 break
-            # A unit would hide it.
-            if abs(step.real) < UNIT.real + reach.real - 4 and abs(step.imag) < UNIT.imag + reach.imag - 3:
-                continue
             at = unit + step
-            rim = map(region_at, (at, at, *box(at - 0.8 * reach, at + 0.8 * reach)))
-            price += sum(_stray_cost(board, province, each) for each in rim if each != province) / 6
+            strayed = 2 * cost_in(region_at(at))
+            if price + strayed / 6 >= lowest:
+                continue
+            price += (strayed + sum([cost_in(region_at(at + each)) for each in corners])) / 6
             if price < lowest:
-                price += OVERLAP_COST * sum(_overlap(at - other, both) for other, both in near)
+                price += OVERLAP_COST * _overlap(at, near)
             if price < lowest and (price := price + INK_COST * ink_in(at - reach, at + reach)) < lowest:
                 best, lowest = at, price
         taken.append((best, reach))
@@ -60,18 +62,32 @@ def place_anchors(
     }
 
 
+@cache
+def _steps_clear_of_unit(reach: Point) -> list[Point]:
+    """Returns the steps from a unit, nearest first, at which it would not hide a mark."""
+    least = UNIT + reach - (4 + 3j)
+    return [step for step in _STEPS if abs(step.real) >= least.real or abs(step.imag) >= least.imag]
+
+
 def _name_reach(board: Board, place: Place) -> Point:
     name = board.short_names.get(place) or place.partition("/")[2]
     return complex(width_of(name, style.LAND_NAME) / 2 + 1, 8)
 
 
 def _stray_cost(board: Board, province: Place, region: Region) -> float:
+    if region == province:
+        return 0
     if region == EDGE:
         return 6 * OVERLAP_COST
     is_alike = region in board.names and (region in board.seas) == (province in board.seas)
     return OVER_BORDER_COST if is_alike else OVER_SHORE_COST
 
 
-def _overlap(gap: Point, reach: Point) -> float:
-    """Returns how deeply two boxes overlap, from 0 to 1. `reach` is the sum of their own."""
-    return max(1 - max(abs(gap.real) / reach.real, abs(gap.imag) / reach.imag), 0)
+def _overlap(at: Point, others: Iterable[tuple[Point, Point]]) -> float:
+    """Returns how deeply a box overlaps others, up to 1 for each. Each has the sum of both reaches."""
+    return sum(
+        1 - max(across / reach.real, down / reach.imag)
+        for other, reach in others
+        if (across := abs(at.real - other.real)) < reach.real
+        and (down := abs(at.imag - other.imag)) < reach.imag
+    )

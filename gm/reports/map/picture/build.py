@@ -33,6 +33,8 @@ OPACITY = 150
 """Of the picture, so that its lines are softer than the pieces, and the fog shows through it."""
 THIN_OPACITY = 200
 """Of one that is hardly enlarged, whose lines are thin."""
+PALEST = 220
+"""The brightness above which a colour of an overlay counts as white."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,11 +137,21 @@ def _layers(board: Board, found: Survey, overlay: Image.Image | None) -> tuple[I
                 layer.paste(CLEAR, box)
                 if layer is bare:
                     numbers.paste(number, box)
+    top.paste(CLEAR, mask=_white_over_tints(top, areas))
     whole, edges = Image.alpha_composite(bare, top), _edges(numbers, areas)
     for layer in (bare, whole):
         near_ink = _ink(layer).filter(ImageFilter.BoxBlur(2)).point([0] + [255] * 255)
         layer.paste((*style.channels(style.INK), OPACITY), mask=ImageChops.subtract(edges, near_ink))
     return numbers, bare, whole
+
+
+def _white_over_tints(overlay: Image.Image, areas: Areas) -> Image.Image:
+    """Returns a mask of an overlay's white that would show bright in the fog, as in a dot that is left."""
+    white = overlay.convert("L").point(lambda level: 255 if level > PALEST else 0)
+    tinted = areas.numbers.point(
+        [0 if each in areas.covered else 255 for each in areas.regions] + [0] * (256 - len(areas.regions))
+    )
+    return ImageChops.darker(white, tinted)
 
 
 def _edges(numbers: Image.Image, areas: Areas) -> Image.Image:
