@@ -98,7 +98,7 @@ class ReplayFrame:
 
     @property
     def counts(self) -> Counter[Power]:
-        return self.view.counts
+        return Counter(self.view.centers.values())
 
 
 def render_replay(templates: Templates, replay: Replay) -> str:

@@ -125,7 +125,8 @@ def _whose(line: str, last: Power | None, builder: Builder) -> tuple[Power, str]
     word, has_colon, rest = (found[1], bool(found[2]), found[3]) if found else ("", False, line)
     if (led := leading_power(line, board)) and (tail := re.fullmatch(r"(?: ?(:)|[ ,;]|$)(.*)", led[1])):
         word, has_colon, rest = line.removesuffix(led[1]), bool(tail[1]), tail[2]
-    power, rest = read_power(word, board) if word else None, rest.strip(_SEPARATORS)
+    power = read_power(word, board, may_be_short=not read_place(word, board)) if word else None
+    rest = rest.strip(_SEPARATORS)
     is_named = power is not None and plain_letters(word.lower()) == plain_letters(power.lower())
     if is_named and not has_colon and last and rest and read_place(word, board) and not _UNIT.match(rest):
         if not SPACED_VERB.match(f" {rest}") and not rest.startswith("-"):

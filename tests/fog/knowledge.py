@@ -13,12 +13,14 @@ HOMELANDS = {
     "Russia": "mos war stp sev ukr lvn fin",
     "Turkey": "con smy ank syr arm",
 }
+EXTRA_HOMES = {("england-italy-russia", "England"): {"hol"}, ("england-italy-russia", "Italy"): {"tri"}}
 NEVER_ARRIVED = {*IMPOSSIBLE, Cause.NO_ROUTE, Cause.NOT_CONVOYED, Cause.CONVOY_BROKEN, Cause.PARADOX}
 
 
 def homeland_of(power, board):
     """That of a standard power is from the variant's rules, so that a slip in the board's file shows."""
-    return set(HOMELANDS[power].split() if power in HOMELANDS else board.homelands[power])
+    usual = set(HOMELANDS[power].split() if power in HOMELANDS else board.homelands[power])
+    return usual | EXTRA_HOMES.get((board.name, power), set())
 
 
 def sight(position, power):

@@ -161,7 +161,8 @@ def _leading_power(text: str, board: Board) -> tuple[list[ListItem], str]:
     led = leading_power(start, board)
     name = re.escape(start.removesuffix(led[1])) if led else r"[^\W\d]+"
     found = re.match(rf'[\s"|]*({name})(?: ?\(([^\W\d][^()]*)\))?( ?:)?', text)
-    power = found and read_power(found[1], board, may_be_short=bool(found[3]))
+    may_be_short = bool(found and found[3] and not read_place(found[1], board))
+    power = found and read_power(found[1], board, may_be_short)
     if not found or not power or (len(found[1]) == 1 and (not found[3] or found[2])):
         return [], text
     if not found[3] and _goes_on_as_place(found[1], text[found.end(1) :], board):

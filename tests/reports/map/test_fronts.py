@@ -70,7 +70,8 @@ def test_nothing_is_left_out_in_any_mail_of_a_demo(key, variant, tmp_path, monke
     monkeypatch.setattr(compose, "draw_close_ups", lambda scene, _: scenes.append(scene) or ())
     monkeypatch.setattr(compose, "draw_map", lambda *_: b"")
     run_demo(variant, tmp_path / "mail", None, 3, (0, 0), Event(), key, None)
-    assert len(scenes) >= 10 * len(load_board(key).powers)
+    writers = load_board(key).powers[::2]  # The computer plays the others, and gets no mail.
+    assert len(scenes) >= 10 * len(writers)
     assert [(scene.title, each) for scene in scenes for each in left_out(scene)] == []
 
 
