@@ -146,7 +146,7 @@ class Composer:
         with self._office.database.reading() as session:
             seat = session.get_one(Seat, mail.seat_id)
             match = Match.numbered(self._office, session, seat.game_id)
-            return match.disclosure(seat).addresses, match.options.blind
+            return match.disclosure(seat).addresses, match.public.had_fog
 
     def _history_files(
         self,
