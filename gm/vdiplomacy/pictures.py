@@ -1,6 +1,7 @@
 """Makes a board's map.toml and its pictures from a variant's."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from io import BytesIO
 from pathlib import Path
@@ -14,12 +15,14 @@ from gm.vdiplomacy.territories import Territory
 from gm.vdiplomacy.variant import Variant, field, method, plain, texts_in
 
 _NEUTRAL = (226, 198, 158)
+_MOST_ADRIFT = 0.05
 
 
 def map_files(variant: Variant, territories: Iterable[Territory], places: Places) -> dict[str, bytes]:
     """Returns map.toml, the picture and any overlay of names, by their file names."""
     colors = _colors(variant)
     picture = _open(_resource(variant, "map", "map.png"))
+    _check_fit(picture, [each for each in places if not each.parent])
     by_power = {power: colors[str(at)] for at, power in enumerate(variant.powers, 1) if str(at) in colors}
     land, neutral = (
         [each for each in territories if not each.is_sea and not each.parent],
@@ -36,6 +39,15 @@ def map_files(variant: Variant, territories: Iterable[Territory], places: Places
     # One line for each point, which the library would spread over four.
     points = sorted(f'"{place}" = {list(each.point)}\n' for each, place in places.items())
     return files | {"map.toml": f"{tomli_w.dumps(table)}\n[points]\n{''.join(points)}".encode()}
+
+
+def _check_fit(picture: Image.Image, provinces: list[Territory]) -> None:
+    """Refuses a picture in whose sea many land provinces have their points. Its map would mislead."""
+    shown = [each for each in provinces if each.point[0] < picture.width and each.point[1] < picture.height]
+    seas = Counter(picture.getpixel(each.point) for each in shown if each.is_sea)
+    land = [picture.getpixel(each.point) for each in shown if not each.is_sea]
+    if any(land.count(water) > _MOST_ADRIFT * len(land) for water, _ in seas.most_common(1)):
+        raise Unreadable("its picture does not fit its points, since some of the land lies in the sea")
 
 
 def _colors(variant: Variant) -> dict[str, tuple[int, ...]]:

@@ -152,6 +152,12 @@ def test_a_class_that_is_not_known_to_be_harmless_is_refused(lagoon, base, metho
         ("variant.php", "extends WDVariant", "extends LagoonVariant", "extends itself"),
         ("classes/adjudicatorPreGame.php", "protected", "function assignUnits() {}", "a custom start"),
         ("classes/adjudicatorPreGame.php", "'Army'", "'Wing'", "units that are not armies or fleets"),
+        (
+            "install.php",
+            "'Coast', 'Yes', 0, 50, 150]",
+            "'Coast', 'Yes', 0, 140, 150]",
+            "does not fit its points",
+        ),
         ("classes/drawMap.php", "large.png", "lost.png", "lost.png is missing"),
         ("install.php", "= $borderRawRow;", "= $borderRawRow; $DB->erase();", "install.php: erase"),
         ("install.php", "'Holm', 'Yes', 'No'", "'Holm', 'Yes', 'Yes'", "armies at sea"),
