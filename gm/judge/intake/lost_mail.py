@@ -94,7 +94,11 @@ def set_aside_if_seat_is_lost(case: Case) -> Fate | None:
 def _ids_in(office: Office, raw: bytes) -> Sequence[str]:
     end = _HEADER_END.search(raw)
     ids = [each.decode() for each in _OUR_ID.findall(raw, 0, end.start() if end else len(raw))[-6:]]
-    return ids or use_ticket(office, read_header(raw)).references[-1:]
+    try:
+        return ids or use_ticket(office, read_header(raw)).references[-1:]
+    # The letter itself will meet the same fault, and be set aside for it.
+    except Exception:
+        return ()
 
 
 def _answered(office: Office, ids: Iterable[str], arrived: datetime) -> list[AnsweredMail]:

@@ -17,7 +17,8 @@ _SHORT_TAG = re.compile(rf"g([a-z2-7]{{16}})(?:\.({_PHASE}))?(?:\.([pc])([a-z2-7
 _MESSAGE_ID = re.compile(rf"<?{_TAG.pattern}(?:\.n[0-9a-f]{{20}}(?:\.[0-9a-f]{{20}})?)?@")
 _NONCE = re.compile(r"[<.]n([0-9a-f]{20})(?:\.([0-9a-f]{20}))?@")
 TICKET = re.compile(
-    rf"#g(?P<hidden>[a-z2-7]{{24}})(?P<about>(?:\.(?:{_PHASE}))?(?:\.[pc][a-z2-7]{{16}})?)", re.IGNORECASE
+    rf"#g(?P<hidden>[a-z2-7]{{24}})(?P<about>(?:\.(?:{_PHASE}))?(?:\.[pc][a-z2-7]{{16}})?)",
+    re.IGNORECASE | re.ASCII,
 )
 """What stands for a tag in the subject of a button's letter."""
 # However often a link to it has been encoded, or if it has lost its mark.

@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import replace
+from unittest.mock import patch
 
+from gm.judge.intake import lost_mail
 from tests.club import GM, POWERS, address, position, recipients, to, vouched
 
 DISLODGED = position({"France": "A bur, A par", "Germany": "A mun, A ruh"})
@@ -195,3 +197,16 @@ def test_a_number_never_chooses_from_another_seats_mail(game):
         "Italy", "1", to=False, headers=[f"In-Reply-To: <{nonce}@example.net>", f"References: {own}"]
     )
     assert recipients(mails) == ["italy"] and "stab" not in mails[0]
+
+
+def test_a_ticket_in_look_alike_letters_is_none_and_holds_up_nobody(game):
+    game.post("stranger@example.com", "Hello", to=False, subject="#g" + "\N{KELVIN SIGN}" * 24)
+    game.write("France", "A Par - Bur")
+    assert game.orders("France") == ["A par - bur"]
+
+
+def test_a_header_that_cannot_be_read_ahead_holds_up_nobody(game):
+    game.post("stranger@example.com", "Hello", to=False)
+    with patch.object(lost_mail, "read_header", side_effect=ValueError):
+        game.write("France", "A Par - Bur")
+    assert game.orders("France") == ["A par - bur"]
