@@ -7,6 +7,7 @@ from gm.notation.writing import name_place, write_place
 from gm.reports.situation import Situation, sources_of
 from gm.rules.phase import Stage
 from gm.rules.units import Kind, Place, Unit, province_of
+from gm.views.view import Dislodged
 
 # Some mail programs cut a link at about 2,000 characters, so a longer form uses short names.
 _MOST_IN_FULL = 8
@@ -48,12 +49,8 @@ def form_of(me: Situation) -> Form:
         kind = "Army" if unit.kind is Kind.ARMY else "Fleet"
         return FormUnit(kind, name(unit.place), sorted(map(name, places)))
 
-    def open_places(unit: Unit, options: Iterable[Place] | None) -> Iterable[Place]:
-        """A blind player is told of none, so those are listed that they do not know to be closed."""
-        taken = {*view.units, *(closed or ())}
-        return (
-            [at for at in board.steps(unit) if province_of(at) not in taken] if options is None else options
-        )
+    def open_places(dislodged: Dislodged) -> list[Place]:
+        return [at for at in view.possible_retreats(dislodged) if province_of(at) not in (closed or ())]
 
     def site(at: Place) -> FormSite:
         fleets = [each for each in board.possible_units(view.power or "", at) if each.kind is Kind.FLEET]
@@ -61,11 +58,7 @@ def form_of(me: Situation) -> Form:
 
     units = [entry(each, board.steps(each)) for each in view.own_units]
     return Form(
-        [
-            entry(each.unit, open_places(each.unit, each.options))
-            for each in view.retreating
-            if not each.postcard
-        ],
+        [entry(each.unit, open_places(each)) for each in view.retreating if not each.postcard],
         units if view.phases[-1].stage is Stage.MOVEMENT else [],
         [site(at) for at in view.build_sites if me.possible_builds],
         units if me.possible_removals else [],

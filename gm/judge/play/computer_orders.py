@@ -84,11 +84,12 @@ def open_decisions(match: Match) -> list[Decision]:
 
 def decisions_for(match: Match, powers: Sequence[Power], purpose: str) -> list[Decision]:
     """Gathers what each power knows. Each `purpose` has its own seeds, so that one gives no other away."""
-    turns, decisions = last_turns(match) if powers else [], []
-    for power in powers:
+    deals_by_power, decisions = {power: deals_of(match, power) for power in powers}, []
+    recent = last_turns(match) if not all(deals_by_power.values()) else []
+    every = all_turns(match) if any(deals_by_power.values()) else []
+    for power, deals in deals_by_power.items():
         view = sorted_view(match.view(power))
-        deals = deals_of(match, power)
-        past = reports_of(all_turns(match) if deals else turns, match.options.variant, power)
+        past = reports_of(every if deals else recent, match.options.variant, power)
         seed = match.office.derive(purpose, match.game.handle, power, view.phase.code)
         cautious = purpose == "computer" and power not in match.computers
         digest, view = digest_of(view, deals, cautious), with_last_seen(view, past)

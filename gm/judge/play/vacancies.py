@@ -127,8 +127,9 @@ def take_over(match: Match, seat: Seat, power: Power) -> None:
     match.round.share_grace(power)
     welcome(match, seat, replacement=True)
     if match.public.seats:
+        deals = deals_of(match, power)
         for other in (each for each in gather_audience(match) if each is not seat):
             is_named = match.public.players and match.disclosure(other).addresses
-            has_deals = any(other.plays in each.powers for each in deals_of(match, power))
+            has_deals = any(other.plays in each.powers for each in deals)
             address = seat.address if is_named else None
             post(match, other, "open/seats.filled", power=power, address=address, has_deals=has_deals)
